@@ -1,0 +1,61 @@
+// Package games says what a playable game is, and referees game files. Each built-in game is a
+// package below it; package builtin lists them.
+package games
+
+import (
+	"context"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// Game sets up matches.
+type Game interface {
+	// NewReferee sets up one match. The same set-up always gives the same match.
+	NewReferee(setup Setup) (Referee, error)
+}
+
+// Setup chooses a match.
+type Setup struct {
+	Map   string // a file in the game's own format; empty to generate one
+	Sides int    // how many players there are; 0 leaves it to the map
+	Seed  uint64
+}
+
+// Referee runs one match. It is for one goroutine.
+type Referee interface {
+	// World is the whole truth. A seat is a side of it.
+	World() *world.World
+	// Match is what a seat is told at the start. It has no doctrine.
+	Match(seat int) *api.Match
+	// ToAct lists the seats to ask next. It is empty once the match is over.
+	ToAct() []int
+	// Observe is what a seat is shown. It is called once for each seat of ToAct before each Step.
+	Observe(seat int) *api.Observation
+	// Step plays each seat's orders, and counts the illegal ones of each.
+	Step(orders [][]*api.Order) (illegal []int)
+	// Result is how the match stands.
+	Result() Result
+}
+
+// Result is how a match ended.
+type Result struct {
+	Turns  int
+	Ranks  []int  // for each seat, how many did strictly better
+	Ending string // why it ended, in plain words
+}
+
+// Player plays one seat of one match.
+type Player interface {
+	Turn(ctx context.Context, seen *api.Observation) (*api.Answer, error)
+	Close() error
+}
+
+// Host is a Referee that can seat outside bots, which speak the game's own protocol.
+type Host interface {
+	// Invite starts the bot at an address: "exec:COMMAND" or "http://...".
+	Invite(ctx context.Context, seat int, address string) (Player, error)
+}
+
+// Opener starts a match on a mesh. A game's bot command plays through one.
+type Opener func(ctx context.Context, match *api.Match) (Player, error)

@@ -1,0 +1,112 @@
+// Package rules holds every mechanism that changes a turn's outcome, for referees and searches alike.
+package rules
+
+import (
+	"cmp"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// MaxPhases bounds the phases of a turn.
+const MaxPhases = 32
+
+// Rules is a game's rules, checked and ready to run. It never changes, so goroutines may share one.
+type Rules struct {
+	*world.Catalog
+	Spec *api.Rules
+
+	phases  []phase
+	victory victory
+	walls   [256]bool // by terrain
+}
+
+// phase is a mechanism with its parameters.
+type phase interface {
+	run(s *Stepper)
+}
+
+// New checks a game's rules.
+func New(spec *api.Rules) (*Rules, error) {
+	catalog, err := world.NewCatalog(spec)
+	if err != nil {
+		return nil, err
+	}
+	r := &Rules{Catalog: catalog, Spec: spec}
+	for i, terrain := range r.Legend {
+		r.walls[i] = terrain.GetBlocks()
+	}
+	if len(spec.GetPhases()) == 0 {
+		return nil, fault.At("phases", "list what happens in a turn, such as a move phase")
+	}
+	if err := fault.AtMost("phases", len(spec.GetPhases()), MaxPhases); err != nil {
+		return nil, err
+	}
+	for i, in := range spec.GetPhases() {
+		p, err := r.newPhase(in)
+		if err != nil {
+			return nil, fault.InItem("phases", i, err)
+		}
+		r.phases = append(r.phases, p)
+	}
+	r.victory, err = r.newVictory(spec.GetVictory())
+	return r, fault.In("victory", err)
+}
+
+func (r *Rules) newPhase(in *api.Phase) (phase, error) {
+	var p phase
+	var err error
+	switch m := in.GetMechanism().(type) {
+	case *api.Phase_Move:
+		p, err = r.newMove(m.Move)
+	case *api.Phase_Outnumber:
+		p, err = r.newOutnumber(m.Outnumber)
+	case *api.Phase_Raze:
+		p, err = r.newRaze(m.Raze)
+	case *api.Phase_Spawn:
+		p, err = r.newSpawn(m.Spawn)
+	case *api.Phase_Gather:
+		p, err = r.newGather(m.Gather)
+	case *api.Phase_Scatter:
+		p, err = r.newScatter(m.Scatter)
+	default:
+		return nil, fault.At("mechanism", "name what the phase does, such as move")
+	}
+	if err != nil {
+		message := in.ProtoReflect()
+		return nil, fault.In(string(message.WhichOneof(message.Descriptor().Oneofs().Get(0)).Name()), err)
+	}
+	return p, nil
+}
+
+// Find gives the rules' first phase of a mechanism, or nil: Find[*Gather](r).
+func Find[P phase](r *Rules) P {
+	for _, p := range r.phases {
+		if found, ok := p.(P); ok {
+			return found
+		}
+	}
+	var none P
+	return none
+}
+
+// Wall reports whether a cell's terrain stops every unit.
+func (r *Rules) Wall(w *world.World, c board.Cell) bool { return r.walls[w.Terrain[c]] }
+
+// Walls tells, for each kind of terrain, whether it stops every unit.
+func (r *Rules) Walls() *[256]bool { return &r.walls }
+
+// needGrid refuses a mechanism that measures distances on a graph.
+func (r *Rules) needGrid(field string) error {
+	if r.Topology.GetShape() == api.Shape_SHAPE_GRAPH {
+		return fault.At(field, "this mechanism needs a board of squares or hexes")
+	}
+	return nil
+}
+
+func (r *Rules) gridRadius(field string, in *api.Radius) (board.Radius, error) {
+	radius, err := board.NewRadius(in)
+	return radius, cmp.Or(r.needGrid(field), fault.In(field, err))
+}

@@ -1,0 +1,90 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// ordered is a phase that carries out a kind of action.
+type ordered interface {
+	phase
+	carriesOut(kind world.Kind) bool
+	// screen refuses the orders that this phase would not accept, were the side's earlier orders to succeed.
+	screen(s *screening)
+}
+
+// screening is one side's orders under judgement.
+type screening struct {
+	rules  *Rules
+	world  *world.World
+	side   int32
+	orders []world.Order
+	faults []error
+}
+
+var errNotOurs = errors.New("the unit belongs to another side")
+
+// Screen judges one side's orders, in sequence. For each it gives nil, or why it is illegal.
+// An order that the enemy or the fog may foil is not illegal.
+func (r *Rules) Screen(w *world.World, side int32, orders []world.Order) []error {
+	s := &screening{rules: r, world: w, side: side, orders: orders, faults: make([]error, len(orders))}
+	for i := range orders {
+		s.faults[i] = s.admit(&orders[i])
+	}
+	for _, p := range r.phases {
+		if judge, ok := p.(ordered); ok {
+			judge.screen(s)
+		}
+	}
+	return s.faults
+}
+
+// Legal keeps the orders that pass Screen, in place, and counts the rest.
+func (r *Rules) Legal(w *world.World, side int32, orders []world.Order) (legal []world.Order, refused int) {
+	legal = orders[:0]
+	for i, err := range r.Screen(w, side, orders) {
+		if err == nil {
+			legal = append(legal, orders[i])
+		}
+	}
+	return legal, len(orders) - len(legal)
+}
+
+func (s *screening) admit(o *world.Order) error {
+	if err := s.rules.CheckOrder(s.world, o); err != nil {
+		return err
+	}
+	if s.world.Units[o.Unit].Side != s.side {
+		return errNotOurs
+	}
+	for _, a := range o.Actions {
+		if a.Kind != world.Hold && !s.rules.Allows(a.Kind) {
+			return fmt.Errorf("these rules have no %s action", a.Kind)
+		}
+	}
+	return nil
+}
+
+// Allows reports whether any phase carries out a kind of action.
+func (r *Rules) Allows(kind world.Kind) bool {
+	for _, p := range r.phases {
+		if judge, ok := p.(ordered); ok && judge.carriesOut(kind) {
+			return true
+		}
+	}
+	return false
+}
+
+// each judges the actions of a kind in the orders not yet refused.
+func (s *screening) each(kind world.Kind, judge func(unit int32, a *world.Action) error) {
+	for i := range s.orders {
+		o := &s.orders[i]
+		for j := range o.Actions {
+			if s.faults[i] == nil && o.Actions[j].Kind == kind {
+				s.faults[i] = judge(o.Unit, &o.Actions[j])
+			}
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+type victory struct {
+	turnLimit int32
+	needs     []func(w *world.World, side int32) bool // a side stays in while it meets them all
+	ranking   []measure
+}
+
+type measure func(r *Rules, w *world.World, side int32) int64
+
+var measures = map[api.Measure]measure{
+	api.Measure_MEASURE_SCORE: func(_ *Rules, w *world.World, side int32) int64 { return int64(w.Sides[side].Score) },
+	api.Measure_MEASURE_HEALTH: func(r *Rules, w *world.World, side int32) (total int64) {
+		for i := range w.Units {
+			if u := &w.Units[i]; u.Side == side && !r.Units[u.Type].Immobile {
+				total += int64(u.Health)
+			}
+		}
+		return total
+	},
+}
+
+func (r *Rules) newVictory(in *api.Victory) (victory, error) {
+	v := victory{turnLimit: in.GetTurnLimit()}
+	if err := cmp.Or(
+		fault.Range("turn_limit", v.turnLimit, 0, world.MaxAmount),
+		fault.AtMost("defeats", len(in.GetDefeats()), MaxPhases),
+		fault.AtMost("ranking", len(in.GetRanking()), MaxPhases),
+	); err != nil {
+		return v, err
+	}
+	for i, defeat := range in.GetDefeats() {
+		need, err := r.newNeed(defeat)
+		if err != nil {
+			return v, fault.InItem("defeats", i, err)
+		}
+		v.needs = append(v.needs, need)
+	}
+	for _, name := range in.GetRanking() {
+		if measures[name] == nil {
+			return v, fault.At("ranking", "%v is not a measure; use one such as MEASURE_SCORE", name)
+		}
+		v.ranking = append(v.ranking, measures[name])
+	}
+	return v, nil
+}
+
+func (r *Rules) newNeed(in *api.Defeat) (func(*world.World, int32) bool, error) {
+	switch {
+	case in.GetNoUnits():
+		return func(w *world.World, side int32) bool {
+			return slices.ContainsFunc(w.Units, func(u world.Unit) bool { return u.Side == side })
+		}, nil
+	case in.GetNoUnit() != "":
+		unitType, err := r.UnitNames.Find("no_unit", in.GetNoUnit())
+		return func(w *world.World, side int32) bool {
+			return slices.ContainsFunc(w.Units, func(u world.Unit) bool { return u.Side == side && u.Type == unitType })
+		}, err
+	case in.GetNoSite() != "":
+		siteType, err := r.SiteNames.Find("no_site", in.GetNoSite())
+		return func(w *world.World, side int32) bool {
+			return slices.ContainsFunc(w.Sites, func(s world.Site) bool { return s.Side == side && s.Type == siteType })
+		}, err
+	}
+	return nil, fault.At("without", "set one of no_units, no_unit or no_site")
+}
+
+// TurnLimit is the last turn of a game, or 0 if there is none.
+func (r *Rules) TurnLimit() int32 { return r.victory.turnLimit }
+
+// InPlay reports whether a side has met none of the rules' defeats.
+func (r *Rules) InPlay(w *world.World, side int32) bool {
+	for _, need := range r.victory.needs {
+		if !need(w, side) {
+			return false
+		}
+	}
+	return true
+}
+
+// Over reports whether the game has ended: at most one side is in play, or the turns have run out.
+func (r *Rules) Over(w *world.World) bool {
+	if limit := r.victory.turnLimit; limit > 0 && w.Turn > limit {
+		return true
+	}
+	inPlay := 0
+	for side := range w.Sides {
+		if r.InPlay(w, int32(side)) {
+			inPlay++
+		}
+	}
+	return inPlay <= 1
+}
+
+// Ranks gives, for each side, how many sides stand strictly above it.
+func (r *Rules) Ranks(w *world.World) []int {
+	standing := make([][]int64, len(w.Sides)) // nil, and so last, for a side that is out
+	for side := range int32(len(w.Sides)) {
+		if r.InPlay(w, side) {
+			standing[side] = []int64{1}
+			for _, m := range r.victory.ranking {
+				standing[side] = append(standing[side], m(r, w, side))
+			}
+		}
+	}
+	ranks := make([]int, len(standing))
+	for side := range standing {
+		for _, other := range standing {
+			if slices.Compare(other, standing[side]) > 0 {
+				ranks[side]++
+			}
+		}
+	}
+	return ranks
+}

@@ -1,0 +1,227 @@
+package world
+
+import (
+	"cmp"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+)
+
+// Sighting is an observation, checked and decoded.
+type Sighting struct {
+	Turn   int32
+	Units  []Unit
+	Sites  []Site
+	Sides  []Side
+	Fallen []Unit
+	Ground []Ground
+	HasIDs bool
+}
+
+// Ground is the terrain of one cell.
+type Ground struct {
+	Cell    board.Cell
+	Terrain uint8
+}
+
+// Decode checks an observation of a board.
+func (c *Catalog) Decode(b *board.Board, in *api.Observation) (*Sighting, error) {
+	if err := cmp.Or(
+		fault.Range("turn", in.GetTurn(), 0, MaxAmount),
+		fault.AtMost("units", len(in.GetUnits()), MaxUnits),
+		fault.AtMost("fallen", len(in.GetFallen()), MaxUnits),
+		fault.AtMost("sites", len(in.GetSites()), MaxSites),
+		fault.AtMost("sides", len(in.GetSides()), MaxSides),
+		fault.AtMost("ground", len(in.GetGround()), b.Size),
+	); err != nil {
+		return nil, err
+	}
+	s := &Sighting{Turn: in.GetTurn()}
+	var errs [5]error
+	s.Units, errs[0] = decodeAll("units", b, in.GetUnits(), c.decodeUnit)
+	s.Fallen, errs[1] = decodeAll("fallen", b, in.GetFallen(), c.decodeUnit)
+	s.Sites, errs[2] = decodeAll("sites", b, in.GetSites(), c.decodeSite)
+	s.Ground, errs[3] = decodeAll("ground", b, in.GetGround(), c.decodeGround)
+	s.Sides, errs[4] = decodeSides(in.GetSides())
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, err
+	}
+	return s, s.identify(in)
+}
+
+func decodeAll[In, Out any](field string, b *board.Board, in []In, decode func(*board.Board, In) (Out, error)) ([]Out, error) {
+	out := make([]Out, len(in))
+	for i := range in {
+		var err error
+		if out[i], err = decode(b, in[i]); err != nil {
+			return nil, fault.InItem(field, i, err)
+		}
+	}
+	return out, nil
+}
+
+func (c *Catalog) decodeUnit(b *board.Board, in *api.Unit) (Unit, error) {
+	unitType, typeErr := c.UnitNames.Find("type", in.GetType())
+	cell, cellErr := b.Locate(in.GetX(), in.GetY(), in.GetNode())
+	if err := cmp.Or(typeErr, cellErr); err != nil {
+		return Unit{}, err
+	}
+	u := c.NewUnit(in.GetId(), in.GetSide(), unitType, cell)
+	u.Count = cmp.Or(in.GetCount(), 1)
+	u.Health = cmp.Or(in.GetHealth(), int32(min(int64(u.Count)*int64(u.Health), MaxAmount+1)))
+	u.MoveWait, u.ActWait, u.Money, u.LandsIn = in.GetMoveWait(), in.GetActWait(), in.GetMoney(), in.GetLandsIn()
+	if in.GetToward() != "" || u.LandsIn != 0 {
+		var err error
+		if u.Toward, err = b.Locate(0, 0, in.GetToward()); err != nil || u.LandsIn == 0 {
+			return u, fault.At("toward", "a stack on a link needs both a node of the graph and lands_in")
+		}
+	}
+	return u, c.checkUnit(b, &u)
+}
+
+// checkUnit guards everything that engines index or count by.
+func (c *Catalog) checkUnit(b *board.Board, u *Unit) error {
+	if !within(u.Type, len(c.Units)) || !b.Has(u.Cell) || u.Came != board.Nowhere && !b.Has(u.Came) {
+		return fault.At("type", "its type or place is not in this match")
+	}
+	if u.LandsIn != 0 && (!b.IsGraph() || !b.Has(u.Toward) || u.LandsIn < 0 || u.LandsIn > b.Length(u.Cell, u.Toward)) {
+		return fault.At("lands_in", "no link from its node to toward takes %d turns or more", u.LandsIn)
+	}
+	return cmp.Or(
+		fault.Range("side", u.Side, 0, MaxSides-1),
+		fault.Range("count", u.Count, 1, MaxCount),
+		fault.Range("health", u.Health, 1, MaxAmount),
+		fault.Range("move_wait", u.MoveWait, 0, MaxAmount),
+		fault.Range("act_wait", u.ActWait, 0, MaxAmount),
+		fault.Range("money", u.Money, 0, MaxAmount),
+		fault.Range("age", u.Age, 0, NeverSeen),
+		fault.Range("still", u.Still, 0, MaxAmount),
+	)
+}
+
+func (c *Catalog) decodeSite(b *board.Board, in *api.Site) (Site, error) {
+	siteType, typeErr := c.SiteNames.Find("type", in.GetType())
+	cell, cellErr := b.Locate(in.GetX(), in.GetY(), in.GetNode())
+	if err := cmp.Or(typeErr, cellErr, fault.Range("side", in.GetSide(), 0, MaxSides-1)); err != nil {
+		return Site{}, err
+	}
+	site := Site{Type: siteType, Side: Nobody, Cell: cell, Size: in.GetSize()}
+	if in.Side != nil {
+		site.Side = in.GetSide()
+	}
+	return site, c.checkSite(b, &site)
+}
+
+func (c *Catalog) checkSite(b *board.Board, s *Site) error {
+	if !within(s.Type, len(c.Sites)) || !b.Has(s.Cell) || s.Side < Nobody || s.Side >= MaxSides {
+		return fault.At("type", "its type, owner or place is not in this match")
+	}
+	return cmp.Or(fault.Range("size", s.Size, 0, MaxCount), fault.Range("age", s.Age, 0, NeverSeen))
+}
+
+func (c *Catalog) decodeGround(b *board.Board, in *api.Ground) (Ground, error) {
+	terrain, terrainErr := c.TerrainNames.Find("terrain", in.GetTerrain())
+	cell, cellErr := b.Locate(in.GetX(), in.GetY(), "")
+	return Ground{cell, uint8(terrain)}, cmp.Or(terrainErr, cellErr)
+}
+
+func decodeSides(in []*api.Side) ([]Side, error) {
+	var w World
+	for i, side := range in {
+		if err := cmp.Or(
+			fault.Range("side", side.GetSide(), 0, MaxSides-1),
+			fault.Range("money", side.GetMoney(), 0, MaxAmount),
+			fault.Range("score", side.GetScore(), -MaxAmount, MaxAmount),
+			fault.Range("kills", side.GetKills(), 0, MaxAmount),
+		); err != nil {
+			return nil, fault.InItem("sides", i, err)
+		}
+		w.Seat(side.GetSide())
+		w.Sides[side.GetSide()] = Side{Money: side.GetMoney(), Score: side.GetScore(), Kills: side.GetKills()}
+	}
+	return w.Sides, nil
+}
+
+// identify checks the game's own ids, and marks the unit to act.
+func (s *Sighting) identify(in *api.Observation) error {
+	units := in.GetUnits()
+	s.HasIDs = len(units) > 0 && units[0] != nil && units[0].Id != nil
+	seen := map[int32]int{}
+	for i, u := range units {
+		if (u != nil && u.Id != nil) != s.HasIDs {
+			return fault.InItem("units", i, fault.At("id", "give an id for every unit or for none"))
+		}
+		if !s.HasIDs {
+			continue
+		}
+		if first, taken := seen[u.GetId()]; taken {
+			return fault.InItem("units", i, fault.At("id", "units[%d] has id %d too; give each its own", first, u.GetId()))
+		}
+		seen[u.GetId()] = i
+	}
+	if in != nil && in.Active != nil {
+		i, found := seen[in.GetActive()]
+		if !found {
+			return fault.At("active", "no unit has id %d", in.GetActive())
+		}
+		s.Units[i].Active = 1
+	}
+	return nil
+}
+
+// Populate sets a world's units, sites and sides to exactly those sighted.
+func (w *World) Populate(s *Sighting) {
+	w.Turn = cmp.Or(s.Turn, w.Turn+1)
+	w.Units, w.Sites, w.Sides, w.Fallen = s.Units, s.Sites, s.Sides, s.Fallen
+	for _, g := range s.Ground {
+		w.Terrain[g.Cell] = g.Terrain
+	}
+	for i := range w.Units {
+		w.Seat(w.Units[i].Side)
+	}
+	for i := range w.Sites {
+		w.Seat(w.Sites[i].Side)
+	}
+}
+
+// EncodeUnit writes a unit as callers send it.
+func (c *Catalog) EncodeUnit(b *board.Board, u *Unit) *api.Unit {
+	out := &api.Unit{Id: new(u.ID), Side: u.Side, MoveWait: u.MoveWait, ActWait: u.ActWait, Money: u.Money}
+	out.X, out.Y, out.Node = b.Place(u.Cell)
+	if len(c.Units) > 1 {
+		out.Type = c.Units[u.Type].Name
+	}
+	if u.Count > 1 {
+		out.Count = u.Count
+	}
+	if int64(u.Health) != int64(u.Count)*int64(c.Units[u.Type].Health) {
+		out.Health = max(u.Health, 0)
+	}
+	if u.LandsIn > 0 {
+		_, _, out.Toward = b.Place(u.Toward)
+		out.LandsIn = u.LandsIn
+	}
+	return out
+}
+
+// EncodeSite writes a site as callers send it.
+func (c *Catalog) EncodeSite(b *board.Board, s *Site) *api.Site {
+	out := &api.Site{Type: c.Sites[s.Type].Name, Size: s.Size}
+	out.X, out.Y, out.Node = b.Place(s.Cell)
+	if s.Side != Nobody {
+		out.Side = new(s.Side)
+	}
+	return out
+}
+
+// Look sets to 0 the age of every cell that a side's units can see.
+func (c *Catalog) Look(w *World, side int32, age []uint8) {
+	for i := range w.Units {
+		if u := &w.Units[i]; u.Side == side {
+			w.Board.Spans(u.Cell, c.Units[u.Type].Sight, func(from, to board.Cell) { clear(age[from:to]) })
+		}
+	}
+}
+
+func within(index int32, length int) bool { return uint(index) < uint(length) }

@@ -1,0 +1,209 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+)
+
+// Kind is a kind of action.
+type Kind int32
+
+// The kinds of action. The zero value does nothing.
+const (
+	Hold Kind = iota
+	Move
+	Strike
+	Send
+	Build
+)
+
+func (k Kind) String() string { return [...]string{"hold", "move", "strike", "send", "build"}[k] }
+
+// Action is one thing that a unit does.
+type Action struct {
+	Kind   Kind
+	Cell   board.Cell // where to move, aim, send or build; Nowhere leaves a strike or build to the rules
+	From   board.Cell // Strike: the cell struck from, or Nowhere
+	Target int32      // Strike: an index into Units; Build: a unit type
+	Count  int32      // Send
+}
+
+// Order is what one unit does. With no action, it holds. It is a row of a Table.
+type Order struct {
+	Unit    int32 // an index into Units
+	Actions [2]Action
+}
+
+// MoveTo orders a unit to a cell.
+func MoveTo(unit int32, to board.Cell) Order {
+	return Order{Unit: unit, Actions: [2]Action{{Kind: Move, Cell: to}}}
+}
+
+// Step orders a unit to a cell, or to hold if it is there already.
+func (w *World) Step(unit int32, to board.Cell) Order {
+	if w.Units[unit].Cell == to {
+		return Order{Unit: unit}
+	}
+	return MoveTo(unit, to)
+}
+
+// Holds reports whether the order does nothing.
+func (o *Order) Holds() bool { return o.Actions[0].Kind == Hold && o.Actions[1].Kind == Hold }
+
+// Find gives the order's first action of a kind, or nil.
+func (o *Order) Find(kind Kind) *Action {
+	for i := range o.Actions {
+		if o.Actions[i].Kind == kind {
+			return &o.Actions[i]
+		}
+	}
+	return nil
+}
+
+// Destination is where an order leaves its unit.
+func (w *World) Destination(o *Order) board.Cell {
+	if move := o.Find(Move); move != nil {
+		return move.Cell
+	}
+	return w.Units[o.Unit].Cell
+}
+
+var errMalformed = errors.New("the order names a unit, cell or type that does not exist")
+
+// CheckOrder refuses an order that points outside the world. Whether it is legal is for the rules.
+func (c *Catalog) CheckOrder(w *World, o *Order) error {
+	sound := within(o.Unit, len(w.Units))
+	for _, a := range o.Actions {
+		optional := func(cell board.Cell) bool { return cell == board.Nowhere || w.Board.Has(cell) }
+		switch a.Kind {
+		case Hold:
+		case Move, Send:
+			sound = sound && w.Board.Has(a.Cell)
+		case Strike:
+			sound = sound && within(a.Target, len(w.Units)) && optional(a.Cell) && optional(a.From)
+		case Build:
+			sound = sound && within(a.Target, len(c.Units)) && optional(a.Cell)
+		default:
+			sound = false
+		}
+	}
+	if !sound {
+		return errMalformed
+	}
+	return nil
+}
+
+// EncodeOrder writes an order as callers read it.
+func (c *Catalog) EncodeOrder(w *World, o *Order) *api.Order {
+	unit := &w.Units[o.Unit]
+	out := &api.Order{Unit: new(unit.ID)}
+	out.X, out.Y, out.Node = w.Board.Place(unit.Cell)
+	position := func(cell board.Cell) *api.Position {
+		if cell == board.Nowhere {
+			return nil
+		}
+		return w.Board.Position(cell)
+	}
+	for _, a := range o.Actions {
+		action := new(api.Action)
+		switch a.Kind {
+		case Hold:
+			continue
+		case Move:
+			action.Kind = &api.Action_Move{Move: position(a.Cell)}
+		case Strike:
+			strike := &api.StrikeAction{Target: w.Units[a.Target].ID, At: position(a.Cell), From: position(a.From)}
+			action.Kind = &api.Action_Strike{Strike: strike}
+		case Send:
+			action.Kind = &api.Action_Send{Send: &api.SendAction{To: position(a.Cell).GetNode(), Count: a.Count}}
+		case Build:
+			action.Kind = &api.Action_Build{Build: &api.BuildAction{Type: c.Units[a.Target].Name, At: position(a.Cell)}}
+		}
+		out.Actions = append(out.Actions, action)
+	}
+	return out
+}
+
+// OrderReader reads callers' orders for one side of one world.
+type OrderReader struct {
+	catalog *Catalog
+	world   *World
+	byID    map[int32]int32
+	byCell  map[board.Cell]int32
+}
+
+// OrderReader prepares to read a side's orders.
+func (c *Catalog) OrderReader(w *World, side int32) *OrderReader {
+	r := &OrderReader{c, w, make(map[int32]int32, len(w.Units)), map[board.Cell]int32{}}
+	for i, u := range w.Units {
+		r.byID[u.ID] = int32(i)
+		if u.Side == side && u.LandsIn == 0 {
+			r.byCell[u.Cell] = int32(i)
+		}
+	}
+	return r
+}
+
+// Read finds an order's unit by id or, if it gives none, by position.
+func (r *OrderReader) Read(in *api.Order) (Order, error) {
+	var o Order
+	var found bool
+	if in.Unit != nil {
+		o.Unit, found = r.byID[in.GetUnit()]
+	} else {
+		cell, err := r.world.Board.Locate(in.GetX(), in.GetY(), in.GetNode())
+		if err != nil {
+			return o, err
+		}
+		o.Unit, found = r.byCell[cell]
+	}
+	if !found {
+		return o, fault.At("unit", "the side has no such unit")
+	}
+	if err := fault.AtMost("actions", len(in.GetActions()), len(o.Actions)); err != nil {
+		return o, err
+	}
+	for i, action := range in.GetActions() {
+		var err error
+		if o.Actions[i], err = r.action(action); err != nil {
+			return o, fault.InItem("actions", i, err)
+		}
+	}
+	return o, nil
+}
+
+func (r *OrderReader) action(in *api.Action) (Action, error) {
+	switch kind := in.GetKind().(type) {
+	case *api.Action_Move:
+		to, err := r.world.Board.Find(kind.Move)
+		return Action{Kind: Move, Cell: to}, fault.In("move", err)
+	case *api.Action_Strike:
+		target, found := r.byID[kind.Strike.GetTarget()]
+		if !found {
+			return Action{}, fault.At("strike.target", "there is no unit %d", kind.Strike.GetTarget())
+		}
+		at, atErr := r.optionalCell("strike.at", kind.Strike.GetAt())
+		from, fromErr := r.optionalCell("strike.from", kind.Strike.GetFrom())
+		return Action{Kind: Strike, Target: target, Cell: at, From: from}, cmp.Or(atErr, fromErr)
+	case *api.Action_Send:
+		to, err := r.world.Board.Locate(0, 0, kind.Send.GetTo())
+		return Action{Kind: Send, Cell: to, Count: kind.Send.GetCount()}, fault.In("send", err)
+	case *api.Action_Build:
+		unitType, typeErr := r.catalog.UnitNames.Find("build.type", kind.Build.GetType())
+		at, atErr := r.optionalCell("build.at", kind.Build.GetAt())
+		return Action{Kind: Build, Target: unitType, Cell: at}, cmp.Or(typeErr, atErr)
+	}
+	return Action{}, fault.At("kind", "give one of move, strike, send or build")
+}
+
+func (r *OrderReader) optionalCell(field string, p *api.Position) (board.Cell, error) {
+	if p == nil {
+		return board.Nowhere, nil
+	}
+	cell, err := r.world.Board.Find(p)
+	return cell, fault.In(field, err)
+}
