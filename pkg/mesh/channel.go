@@ -1,0 +1,53 @@
+package mesh
+
+import (
+	"context"
+
+	"github.com/fullstorydev/grpchan/inprocgrpc"
+	"github.com/hashicorp/go-hclog"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/mem"
+)
+
+// Channel joins clients to services in the same process. Messages are encoded, limited and traced as on a network.
+type Channel struct{ inprocgrpc.Channel }
+
+// NewChannel makes a channel with no services. Register them all before the first call.
+func NewChannel(log hclog.Logger) *Channel {
+	c := new(Channel)
+	handling := handling{log}
+	c.WithCloner(encodingCloner{}).WithServerUnaryInterceptor(handling.unary).WithServerStreamInterceptor(handling.stream)
+	return c
+}
+
+// Invoke makes a unary call.
+func (c *Channel) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
+	// Encode now: the service may only get to the request after its caller has given up and moved on.
+	encoded, err := encodingCloner{}.Clone(request)
+	if err != nil {
+		return err
+	}
+	return c.Channel.Invoke(sendTrace(ctx), method, encoded, response, options...)
+}
+
+// NewStream opens a stream.
+func (c *Channel) NewStream(ctx context.Context, desc *grpc.StreamDesc, method string, options ...grpc.CallOption) (grpc.ClientStream, error) {
+	return c.Channel.NewStream(sendTrace(ctx), desc, method, options...)
+}
+
+// encodingCloner encodes a message where it is sent, and decodes it where it is received.
+type encodingCloner struct{}
+
+func (encodingCloner) Clone(message any) (any, error) { return codec{}.Marshal(message) }
+
+func (encodingCloner) Copy(to, from any) error {
+	data, encoded := from.(mem.BufferSlice)
+	if !encoded {
+		var err error
+		if data, err = (codec{}).Marshal(from); err != nil {
+			return err
+		}
+	}
+	defer data.Free()
+	return codec{}.Unmarshal(data, to)
+}

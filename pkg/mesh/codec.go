@@ -1,0 +1,81 @@
+package mesh
+
+import (
+	"fmt"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/mem"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+)
+
+// MaxMessage is the most bytes that one request or response may take, on any kind of channel.
+const MaxMessage = 32 << 20
+
+// generated is a message with vtprotobuf's methods, which are several times faster than reflection.
+type generated interface {
+	SizeVT() int
+	MarshalToSizedBufferVT(buffer []byte) (int, error)
+	UnmarshalVT(data []byte) error
+}
+
+// frame is a message that stays encoded.
+type frame struct{ data []byte }
+
+// codec is protobuf on the wire.
+type codec struct{}
+
+func (codec) Name() string { return "proto" }
+
+func (codec) Marshal(v any) (mem.BufferSlice, error) {
+	switch m := v.(type) {
+	case *frame:
+		return mem.BufferSlice{mem.SliceBuffer(m.data)}, nil
+	case generated:
+		size := m.SizeVT()
+		if size > MaxMessage {
+			return nil, tooLarge(size)
+		}
+		buffer := newBuffer(size)
+		if _, err := m.MarshalToSizedBufferVT(buffer.ReadOnlyData()); err != nil {
+			buffer.Free()
+			return nil, err
+		}
+		return mem.BufferSlice{buffer}, nil
+	case proto.Message:
+		data, err := proto.Marshal(m)
+		return mem.BufferSlice{mem.SliceBuffer(data)}, err
+	}
+	return nil, fmt.Errorf("cannot encode a %T", v)
+}
+
+func newBuffer(size int) mem.Buffer {
+	if mem.IsBelowBufferPoolingThreshold(size) {
+		return make(mem.SliceBuffer, size)
+	}
+	pool := mem.DefaultBufferPool()
+	return mem.NewBuffer(pool.Get(size), pool)
+}
+
+func (codec) Unmarshal(data mem.BufferSlice, v any) error {
+	if size := data.Len(); size > MaxMessage {
+		return tooLarge(size)
+	}
+	if m, ok := v.(*frame); ok {
+		m.data = data.Materialize()
+		return nil
+	}
+	buffer := data.MaterializeToBuffer(mem.DefaultBufferPool())
+	defer buffer.Free()
+	switch m := v.(type) {
+	case generated:
+		return m.UnmarshalVT(buffer.ReadOnlyData())
+	case proto.Message:
+		return proto.Unmarshal(buffer.ReadOnlyData(), m)
+	}
+	return fmt.Errorf("cannot decode a %T", v)
+}
+
+func tooLarge(size int) error {
+	return status.Errorf(codes.ResourceExhausted, "a message of %d bytes is too large; the limit is %d", size, MaxMessage)
+}
