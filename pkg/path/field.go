@@ -1,0 +1,156 @@
+// Package path finds distances and ways on a board.
+package path
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+)
+
+// What a field holds for a cell that has no distance.
+const (
+	Unreached = math.MaxInt32
+	Blocked   = -1
+)
+
+// Field is a breadth-first search over a grid, grown a ring at a time. Sources may join at any ring.
+type Field struct {
+	// Dist holds each cell's ring, or Unreached or Blocked.
+	Dist []int32
+
+	board      *board.Board
+	next       []board.Cell
+	queue      []board.Cell
+	head, tail int // the last ring is queue[head:tail]
+	depth      int32
+	stacks     [3][]board.Cell // for Aim
+}
+
+var fields = sync.Pool{New: func() any { return new(Field) }}
+
+// NewField makes an empty field. walls tells which kinds of terrain block. Release it after use.
+func NewField(b *board.Board, terrain []uint8, walls *[256]bool) *Field {
+	f := fields.Get().(*Field)
+	*f = Field{
+		board: b, next: b.Table(), stacks: f.stacks,
+		Dist:  slices.Grow(f.Dist[:0], b.Size)[:b.Size],
+		queue: slices.Grow(f.queue[:0], b.Size+1)[:b.Size+1], // Grow writes one cell ahead
+	}
+	var blank [256]int32
+	for kind, wall := range walls {
+		blank[kind] = Unreached
+		if wall {
+			blank[kind] = Blocked
+		}
+	}
+	for c, kind := range terrain[:len(f.Dist)] {
+		f.Dist[c] = blank[kind]
+	}
+	return f
+}
+
+// Release gives the field's storage back for reuse.
+func (f *Field) Release() { fields.Put(f) }
+
+// Clear forgets all distances, in time proportional to the cells reached. Blocked cells stay so.
+func (f *Field) Clear() {
+	for _, c := range f.queue[:f.tail] {
+		f.Dist[c] = Unreached
+	}
+	f.head, f.tail, f.depth = 0, 0, 0
+}
+
+// Block closes a cell of a cleared field.
+func (f *Field) Block(c board.Cell) { f.Dist[c] = Blocked }
+
+// Unblock opens a cell of a cleared field.
+func (f *Field) Unblock(c board.Cell) { f.Dist[c] = Unreached }
+
+// Seed adds a source to the last ring. It reports false if the cell is blocked or already reached.
+func (f *Field) Seed(c board.Cell) bool {
+	if f.Dist[c] != Unreached {
+		return false
+	}
+	f.Dist[c], f.queue[f.tail] = f.depth, c
+	f.tail++
+	return true
+}
+
+// Depth is the distance of the last ring.
+func (f *Field) Depth() int32 { return f.depth }
+
+// Ring lists the cells of the last ring.
+func (f *Field) Ring() []board.Cell { return f.queue[f.head:f.tail] }
+
+// Reached lists every cell reached, nearest first.
+func (f *Field) Reached() []board.Cell { return f.queue[:f.tail] }
+
+// Has reports whether a cell has been reached.
+func (f *Field) Has(c board.Cell) bool { return uint32(f.Dist[c]) < Unreached }
+
+// Grow adds the next ring, and reports whether it has any cells.
+func (f *Field) Grow() bool {
+	f.depth++
+	dist, queue, tail, depth, ways := f.Dist, f.queue, f.tail, f.depth, f.board.Ways
+	for _, c := range queue[f.head:tail] {
+		for _, to := range f.next[int(c)*ways:][:ways] {
+			// Whether a neighbour is new cannot be predicted, so this is written without a branch.
+			old := dist[to]
+			dist[to], queue[tail] = min(old, depth), to
+			tail += int((int64(old) + 1) >> 31)
+		}
+	}
+	f.head, f.tail = f.tail, tail
+	return f.head < tail
+}
+
+// Spread grows the field until it is limit rings deep, or has nowhere to go.
+func (f *Field) Spread(limit int32) {
+	for f.depth < limit && f.Grow() {
+	}
+}
+
+// From clears the field and spreads it from one cell.
+func (f *Field) From(source board.Cell, limit int32) {
+	f.Clear()
+	f.Seed(source)
+	f.Spread(limit)
+}
+
+// Downhill gives a bit for each way from c that leads nearer a source.
+func (f *Field) Downhill(c board.Cell) (ways uint8) {
+	for way, to := range f.board.Around(c) {
+		if uint32(f.Dist[to]) < uint32(f.Dist[c]) && f.Has(to) {
+			ways |= 1 << way
+		}
+	}
+	return ways
+}
+
+// AppendWalk adds the cells of a shortest way from c, which has been reached, to a source.
+func (f *Field) AppendWalk(cells []board.Cell, c board.Cell) []board.Cell {
+	for {
+		around := f.board.Around(c)
+		way := slices.IndexFunc(around, func(to board.Cell) bool { return f.Has(to) && f.Dist[to] < f.Dist[c] })
+		if way < 0 {
+			return cells
+		}
+		c = around[way]
+		cells = append(cells, c)
+	}
+}
+
+// Slope adds to a unit's gains, one for each way, perStep for a step from c towards a source, and
+// takes as much for a step away.
+func (f *Field) Slope(gains []float32, c board.Cell, perStep float32) {
+	for way, to := range f.board.Around(c) {
+		switch {
+		case f.Has(to) && f.Dist[to] < f.Dist[c]:
+			gains[way] += perStep
+		case f.Dist[to] > f.Dist[c]:
+			gains[way] -= perStep
+		}
+	}
+}

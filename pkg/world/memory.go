@@ -1,0 +1,154 @@
+package world
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+)
+
+// Memory is what one side knows of a match: what it sees now, and what it saw before.
+type Memory struct {
+	// World is the side's knowledge. Its units begin with those in view, in the order observed.
+	World *World
+
+	catalog  *Catalog
+	side     int32
+	expected []board.Cell // for each unit, where the last orders should have left it
+	nextID   int32
+}
+
+// NewMemory starts a side's memory from the map that it was given.
+func NewMemory(c *Catalog, start *World, side int32) *Memory {
+	if c.Fog {
+		start.Age = bytes.Repeat([]byte{NeverSeen}, start.Board.Size)
+	}
+	return &Memory{World: start, catalog: c, side: side}
+}
+
+// Observe takes in a turn's sighting, which it keeps. The same turn may be observed again.
+func (m *Memory) Observe(s *Sighting) error {
+	before := *m.World
+	if s.Turn != 0 && s.Turn < before.Turn {
+		return fault.At("turn", "%d comes before turn %d, which was already played; start a new match without memory", s.Turn, before.Turn)
+	}
+	// An engine that was given up on may still be reading the last turn's slices, so none is changed.
+	w := m.World
+	if len(s.Ground) > 0 {
+		w.Terrain = slices.Clone(w.Terrain)
+	}
+	w.Populate(s)
+	w.Seat(m.side)
+	elapsed := min(w.Turn-before.Turn, LongAgo)
+	if m.catalog.Fog {
+		w.Age = aged(before.Age, uint8(elapsed))
+		m.catalog.Look(w, m.side, w.Age)
+	}
+	missing := m.track(before.Units, s.HasIDs, elapsed)
+	if m.catalog.Fog {
+		m.rememberUnits(missing, elapsed)
+		m.rememberSites(before.Sites, elapsed)
+	}
+	m.Expect(nil)
+	return nil
+}
+
+// Expect records the turn's orders, by which units without ids are recognised next turn.
+func (m *Memory) Expect(orders []Order) {
+	m.expected = make([]board.Cell, len(m.World.Units))
+	for i := range m.World.Units {
+		m.expected[i] = m.World.Units[i].Cell
+	}
+	for i := range orders {
+		if move := orders[i].Find(Move); move != nil {
+			m.expected[orders[i].Unit] = move.Cell
+		}
+	}
+}
+
+func aged(ages []uint8, elapsed uint8) []uint8 {
+	var older [256]uint8
+	for age := range NeverSeen {
+		older[age] = uint8(min(age+int(elapsed), LongAgo))
+	}
+	older[NeverSeen] = NeverSeen
+	out := make([]uint8, len(ages))
+	for c, age := range ages {
+		out[c] = older[age]
+	}
+	return out
+}
+
+// forgetAfter is the age at which a unit that can move is no longer thought to be where it was seen.
+const forgetAfter = 40
+
+// rememberUnits keeps the enemies that have gone out of sight rather than died.
+func (m *Memory) rememberUnits(missing []Unit, elapsed int32) {
+	w := m.World
+	for _, u := range missing {
+		immobile := m.catalog.Units[u.Type].Immobile
+		u.Age, u.Came, u.Active = min(max(u.Age+elapsed, 1), LongAgo), board.Nowhere, 0
+		if u.Side == m.side || u.Age > forgetAfter && !immobile || len(w.Units) >= 2*MaxUnits {
+			continue
+		}
+		if w.InView(u.Cell) {
+			around := w.Board.Around(u.Cell)
+			hiding := slices.IndexFunc(around, func(c board.Cell) bool {
+				return !w.InView(c) && !m.catalog.Legend[w.Terrain[c]].GetBlocks()
+			})
+			if hiding < 0 || immobile {
+				continue
+			}
+			u.Cell, u.Still = around[hiding], 0
+		}
+		w.Units = append(w.Units, u)
+	}
+}
+
+// rememberSites keeps the sites that are out of sight. A game may also show them, and then it is right.
+func (m *Memory) rememberSites(before []Site, elapsed int32) {
+	w := m.World
+	shown := make(map[board.Cell]bool)
+	for i := range w.Sites {
+		if c := w.Sites[i].Cell; !w.InView(c) {
+			shown[c] = true
+		}
+	}
+	for _, site := range before {
+		if w.InView(site.Cell) || shown[site.Cell] || len(w.Sites) >= 2*MaxSites {
+			continue
+		}
+		if site.Age != NeverSeen {
+			site.Age = min(site.Age+elapsed, LongAgo)
+		}
+		w.Sites = append(w.Sites, site)
+	}
+}
+
+// Save writes the memory's part of a message. The message shares its storage.
+func (m *Memory) Save(out *api.Memory) {
+	out.World, out.NextId = m.World.Pack(), m.nextID
+	out.Expected = make([]int32, len(m.expected))
+	for i, c := range m.expected {
+		out.Expected[i] = int32(c)
+	}
+}
+
+// Restore replaces the memory with a saved one of the same match.
+func (m *Memory) Restore(in *api.Memory) error {
+	w, err := m.catalog.Unpack(m.World.Board, in.GetWorld())
+	if err != nil {
+		return fault.In("world", err)
+	}
+	expected := make([]board.Cell, len(in.GetExpected()))
+	for i, c := range in.GetExpected() {
+		expected[i] = board.Cell(c)
+	}
+	if len(expected) != len(w.Units) || slices.ContainsFunc(expected, func(c board.Cell) bool { return !w.Board.Has(c) }) {
+		return fault.At("expected", "it does not fit the units")
+	}
+	m.World, m.expected, m.nextID = w, expected, in.GetNextId()
+	return nil
+}

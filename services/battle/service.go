@@ -1,0 +1,34 @@
+// Package battle answers whether a fight can be won, and how to fight it.
+package battle
+
+import (
+	"context"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+)
+
+// Service is the battle engine.
+type Service struct {
+	api.UnimplementedBattleServiceServer
+
+	host *engine.Host
+}
+
+// New makes the engine.
+func New() *Service {
+	return &Service{host: engine.NewHost(doctrine.Battle)}
+}
+
+// Survey takes a quick look at a turn.
+func (s *Service) Survey(ctx context.Context, in *api.BattleServiceSurveyRequest) (*api.BattleServiceSurveyResponse, error) {
+	report, err := s.host.Answer(ctx, api.Wave_WAVE_SURVEY, in.GetBrief())
+	return &api.BattleServiceSurveyResponse{Report: report}, err
+}
+
+// Refine improves on the survey.
+func (s *Service) Refine(ctx context.Context, in *api.BattleServiceRefineRequest) (*api.BattleServiceRefineResponse, error) {
+	report, err := s.host.Answer(ctx, api.Wave_WAVE_REFINE, in.GetBrief())
+	return &api.BattleServiceRefineResponse{Report: report}, err
+}

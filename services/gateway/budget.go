@@ -1,0 +1,83 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+)
+
+const (
+	defaultDeadline = time.Second
+	maxDeadline     = 10 * time.Minute
+	maxDefaultThink = 10 * time.Millisecond
+	maxIterations   = 1_000_000_000
+	maxLanes        = 1 << 14
+)
+
+func checkBudget(b *api.Budget) error {
+	duration := func(field string, d *durationpb.Duration) error {
+		if d != nil && (!d.IsValid() || d.AsDuration() < 0 || d.AsDuration() > maxDeadline) {
+			return fault.At(field, "give a time from 0 to %v, such as \"0.05s\"", maxDeadline)
+		}
+		return nil
+	}
+	for _, call := range b.GetRepeat() {
+		counts := call.GetIterations()
+		if len(counts) > maxLanes || slices.ContainsFunc(counts, func(n int64) bool { return n < 0 || n > maxIterations }) {
+			return fault.At("repeat", "give the calls of an earlier answer, unchanged")
+		}
+	}
+	return cmp.Or(
+		duration("deadline", b.GetDeadline()),
+		duration("think", b.GetThink()),
+		fault.Range("iterations", b.GetIterations(), 0, maxIterations),
+	)
+}
+
+// enginesDue is when the engines must have answered. What is left pays for the merge and the way back.
+func enginesDue(ctx context.Context, b *api.Budget, arrived time.Time) time.Time {
+	allowed := cmp.Or(b.GetDeadline().AsDuration(), defaultDeadline)
+	if deadline, ok := ctx.Deadline(); ok {
+		allowed = min(allowed, deadline.Sub(arrived))
+	}
+	return arrived.Add(allowed - min(allowed/4, 100*time.Millisecond))
+}
+
+// allowance is an engine's share of the budget, or nil if it is not to search.
+func allowance(b *api.Budget, own *api.Report, survey []*api.Report) *api.Allowance {
+	appetite := func(r *api.Report) time.Duration { return min(max(r.GetAppetite().AsDuration(), 0), maxDeadline) }
+	switch {
+	case appetite(own) == 0:
+		return nil
+	case len(b.GetRepeat()) > 0:
+		for _, call := range b.GetRepeat() {
+			if call.GetEngine() == own.GetEngine() && len(call.GetIterations()) > 0 {
+				return &api.Allowance{Repeat: call.GetIterations()}
+			}
+		}
+		return nil
+	case b != nil && b.Iterations != nil:
+		if b.GetIterations() == 0 {
+			return nil
+		}
+		return &api.Allowance{Iterations: b.GetIterations()}
+	}
+	var wanted time.Duration
+	for _, r := range survey {
+		wanted += appetite(r)
+	}
+	think := min(wanted, maxDefaultThink)
+	if b.GetThink() != nil {
+		think = b.GetThink().AsDuration()
+	}
+	if think == 0 {
+		return nil
+	}
+	return &api.Allowance{Think: durationpb.New(time.Duration(float64(think) * float64(appetite(own)) / float64(wanted)))}
+}

@@ -1,0 +1,101 @@
+package gateway
+
+import (
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+const (
+	cachedSettings = 256
+	// Larger matches are built afresh, so that the cache stays small.
+	maxCachedMatch = 128 << 10
+)
+
+// setting is all that follows from a Match message. It never changes.
+type setting struct {
+	rules       *rules.Rules
+	start       *world.World
+	side        int32
+	doctrine    *api.Doctrine // spelt out
+	brief       []byte        // the Match as engines are sent it
+	fingerprint uint64        // ties memory bytes to the rules, board and side
+}
+
+// match is one side's game in progress.
+type match struct {
+	*setting
+	memory *world.Memory
+	notes  map[string][]byte // by engine
+}
+
+// open checks a match and resumes it from its memory bytes, if there are any.
+func (s *Service) open(in *api.Match, memory []byte) (*match, error) {
+	if in == nil {
+		return nil, fault.At("match", "give the rules, the board and the side to play")
+	}
+	set, err := s.setting(in)
+	if err != nil {
+		return nil, fault.In("match", err)
+	}
+	start := *set.start
+	m := &match{setting: set, memory: world.NewMemory(set.rules.Catalog, &start, set.side), notes: map[string][]byte{}}
+	if len(memory) > 0 {
+		if err := m.restore(memory); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+func (s *Service) setting(in *api.Match) (*setting, error) {
+	if in.SizeVT() > maxCachedMatch {
+		return newSetting(in)
+	}
+	key, err := in.MarshalVT()
+	if err != nil {
+		return nil, err
+	}
+	if set, cached := s.settings.Get(string(key)); cached {
+		return set, nil
+	}
+	set, err := newSetting(in)
+	if err == nil {
+		s.settings.Add(string(key), set)
+	}
+	return set, err
+}
+
+func newSetting(in *api.Match) (*setting, error) {
+	set := &setting{side: in.GetSide()}
+	err := fault.Range("side", set.side, 0, world.MaxSides-1)
+	if err != nil {
+		return nil, err
+	}
+	if set.rules, err = rules.New(in.GetRules()); err != nil {
+		return nil, fault.In("rules", err)
+	}
+	if set.start, err = set.rules.NewWorld(in.GetBoard()); err != nil {
+		return nil, fault.In("board", err)
+	}
+	if set.doctrine, err = doctrine.Resolve(in.GetDoctrine(), set.rules); err != nil {
+		return nil, fault.In("doctrine", err)
+	}
+	bare := &api.Match{Rules: in.GetRules(), Board: set.start.Board.Layout(), Side: set.side}
+	// Stored memory depends on this encoding; TestStoredMemoryOpens notices if it ever changes.
+	identity, err := bare.MarshalVT()
+	if err != nil {
+		return nil, err
+	}
+	set.fingerprint = xxhash.Sum64(slices.Concat(identity, set.start.Terrain))
+	bare.Doctrine = set.doctrine
+	set.brief, err = proto.MarshalOptions{Deterministic: true}.Marshal(bare)
+	return set, err
+}

@@ -1,0 +1,78 @@
+package gateway
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// choice is an order that won, and why. It may be to hold.
+type choice struct {
+	world.Order
+	engine, reason string
+	gain           float32
+}
+
+// merge turns proposals into legal orders. It is a pure function. Plans are taken whole, best first,
+// while their units are free; the other units are matched to cells by their pulls.
+func merge(r *rules.Rules, w *world.World, side int32, survey, refinement []*api.Report) []choice {
+	choices := takePlans(w, side, survey, refinement)
+	if move := rules.Find[*rules.Move](r); move != nil {
+		choices = matchSteps(r, w, side, move.AtOnce, keepLegal(r, w, side, choices), slices.Concat(survey, refinement))
+	}
+	return keepLegal(r, w, side, choices)
+}
+
+func takePlans(w *world.World, side int32, waves ...[]*api.Report) (choices []choice) {
+	type proposal struct {
+		*api.Plan
+		engine string
+		wave   int
+	}
+	var proposals []proposal
+	for wave, reports := range waves {
+		for _, report := range reports {
+			for _, plan := range report.GetPlans() {
+				if !plan.GetAside() {
+					proposals = append(proposals, proposal{plan, report.GetEngine(), wave})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(proposals, func(a, b proposal) int {
+		return cmp.Or(cmp.Compare(b.GetTier(), a.GetTier()), cmp.Compare(b.wave, a.wave), cmp.Compare(b.GetGain(), a.GetGain()))
+	})
+	taken := make([]bool, len(w.Units))
+	for _, p := range proposals {
+		orders, reasons := engine.Orders(p.Plan), p.GetReasons()
+		if slices.ContainsFunc(orders, func(o world.Order) bool { return taken[o.Unit] || w.Units[o.Unit].Side != side }) {
+			continue
+		}
+		for i, order := range orders {
+			taken[order.Unit] = true
+			choices = append(choices, choice{order, p.engine, reasons[i%len(reasons)], p.GetGain() / float32(len(orders))})
+		}
+	}
+	return choices
+}
+
+func keepLegal(r *rules.Rules, w *world.World, side int32, choices []choice) []choice {
+	if len(choices) == 0 {
+		return choices
+	}
+	orders := make([]world.Order, len(choices))
+	for i := range choices {
+		orders[i] = choices[i].Order
+	}
+	legal := choices[:0]
+	for i, err := range r.Screen(w, side, orders) {
+		if err == nil {
+			legal = append(legal, choices[i])
+		}
+	}
+	return legal
+}

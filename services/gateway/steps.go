@@ -1,0 +1,121 @@
+package gateway
+
+import (
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/assign"
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// reserved outweighs any pulls, so a plan's cell is given up only to save a unit from a collision.
+const reserved = 1e9
+
+// matchSteps gives each unit outside the plans the step that makes the greatest total gain, with no
+// two units on one cell. Unless all move at once, a unit enters only a cell that is empty now.
+func matchSteps(r *rules.Rules, w *world.World, side int32, atOnce bool, planned []choice, reports []*api.Report) []choice {
+	ways, footing := w.Board.Ways+1, r.Footing(w)
+	gains := engine.SumPulls(w, reports)
+	plannedCell := make(map[int32]board.Cell, len(planned))
+	for i := range planned {
+		if _, known := plannedCell[planned[i].Unit]; !known || planned[i].Find(world.Move) != nil {
+			plannedCell[planned[i].Unit] = w.Destination(&planned[i].Order)
+		}
+	}
+	closed := map[board.Cell]bool{}
+	if !atOnce {
+		closeCells(w, planned, closed)
+	}
+
+	var problem assign.Problem
+	var units []int32
+	for _, unit := range w.UnitsOf(side) {
+		wanted, isPlanned := plannedCell[unit]
+		if isPlanned && !atOnce {
+			continue
+		}
+		units = append(units, unit)
+		problem.AddWorker()
+		for way := ways - 1; way >= 0; way-- { // staying comes first, and so wins ties
+			to, gain := footing.Step(unit, way), float64(gains[int(unit)*ways+way])
+			if to == board.Nowhere || closed[to] && to != w.Units[unit].Cell {
+				continue
+			}
+			if isPlanned && to == wanted {
+				gain = reserved
+			}
+			problem.Offer(int32(to), gain)
+		}
+	}
+
+	stepWay := make([]int, len(w.Units)) // 1 + the way of each unit whose step was chosen here
+	var stepped []choice
+	for i, job := range problem.Solve() {
+		unit, to := units[i], board.Cell(job)
+		wanted, isPlanned := plannedCell[unit]
+		if job == assign.None || isPlanned && to == wanted {
+			continue
+		}
+		if isPlanned {
+			planned = slices.DeleteFunc(planned, func(c choice) bool { return c.Unit == unit })
+		}
+		stepWay[unit] = 1 + w.Board.Way(w.Units[unit].Cell, to)
+		stepped = append(stepped, choice{Order: w.Step(unit, to), gain: gains[int(unit)*ways+stepWay[unit]-1]})
+	}
+	credit(w, stepped, stepWay, reports)
+	return append(planned, stepped...)
+}
+
+// closeCells marks the cells that are occupied now, or that a plan will fill.
+func closeCells(w *world.World, planned []choice, closed map[board.Cell]bool) {
+	for i := range w.Units {
+		if w.Units[i].Age == 0 {
+			closed[w.Units[i].Cell] = true
+		}
+	}
+	for i := range planned {
+		for _, a := range planned[i].Actions {
+			if a.Kind == world.Move || a.Kind == world.Build {
+				closed[a.Cell] = true
+			}
+		}
+	}
+}
+
+// credit names, for each step, the pull that favoured it most over staying, or over the worst step
+// for a unit that stays.
+func credit(w *world.World, stepped []choice, stepWay []int, reports []*api.Report) {
+	type cause struct {
+		engine, reason string
+		edge           float32
+	}
+	causes := make([]cause, len(w.Units))
+	engine.EachPull(w, reports, func(name, reason string, unit int32, gains []float32) {
+		way, stay := stepWay[unit]-1, w.Board.Ways
+		if way < 0 {
+			return
+		}
+		edge := gains[way] - gains[stay]
+		if way == stay {
+			edge = gains[stay] - slices.Min(gains)
+		}
+		if edge > causes[unit].edge {
+			causes[unit] = cause{name, reason, edge}
+		}
+	})
+	for i := range stepped {
+		c := &stepped[i]
+		switch cause := causes[c.Unit]; {
+		case cause.edge > 0:
+			c.engine, c.reason = cause.engine, cause.reason
+		case c.Holds():
+			c.engine, c.reason = doctrine.Pathing, "nothing pulls it"
+		default:
+			c.engine, c.reason = doctrine.Pathing, "make way for a friend"
+		}
+	}
+}

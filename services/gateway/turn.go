@@ -1,0 +1,118 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/search"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+func tracer() trace.Tracer { return otel.Tracer("github.com/turnmesh/turnmesh/services/gateway") }
+
+// turn is one turn on its way through the mesh.
+type turn struct {
+	*match
+	world  *world.World
+	packed *api.PackedWorld
+	budget *api.Budget
+	seed   uint64
+
+	survey, refinement []*api.Report // only the usable ones
+	calls              []*api.Call
+}
+
+// answer plays one turn of a match. Only bad input is an error: to hold is always legal, so
+// whatever the engines do there is an answer.
+func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived time.Time, opts ...trace.SpanStartOption) (*api.Answer, error) {
+	ctx, span := tracer().Start(ctx, "turn", append(opts, trace.WithTimestamp(arrived))...)
+	defer span.End()
+	t, err := m.begin(in)
+	if err != nil {
+		span.RecordError(err)
+		return nil, fault.In("turn", err)
+	}
+	due := enginesDue(ctx, t.budget, arrived)
+	t.runSurvey(ctx, s.engines, due)
+	t.runRefinement(ctx, s.engines, due)
+
+	_, merging := tracer().Start(ctx, "merge")
+	choices := merge(t.rules, t.world, t.side, t.survey, t.refinement)
+	answer := t.finish(choices)
+	merging.End()
+
+	answer.Elapsed = durationpb.New(time.Since(arrived))
+	if id := span.SpanContext().TraceID(); id.IsValid() {
+		answer.TraceId = id.String()
+	}
+	span.SetAttributes(
+		attribute.String("turnmesh.game", t.rules.Spec.GetName()),
+		attribute.Int("turnmesh.turn", int(t.world.Turn)),
+		attribute.Int("turnmesh.orders", len(answer.GetOrders())),
+		attribute.Bool("turnmesh.degraded", answer.GetDegraded()),
+	)
+	s.logAnswer(answer)
+	return answer, nil
+}
+
+// begin checks a turn and takes it into the match's memory.
+func (m *match) begin(in *api.Turn) (*turn, error) {
+	if in.GetObservation() == nil {
+		return nil, fault.At("observation", "give what the side sees")
+	}
+	if err := checkBudget(in.GetBudget()); err != nil {
+		return nil, fault.In("budget", err)
+	}
+	sighting, err := m.rules.Decode(m.start.Board, in.GetObservation())
+	if err == nil {
+		err = m.memory.Observe(sighting)
+	}
+	if err != nil {
+		return nil, fault.In("observation", err)
+	}
+	w := m.memory.World
+	seed := uint64(search.NewRand(in.GetSeed(), uint64(w.Turn)))
+	return &turn{match: m, world: w, packed: w.Pack(), budget: in.GetBudget(), seed: seed}, nil
+}
+
+// finish writes the answer, and remembers the orders.
+func (t *turn) finish(choices []choice) *api.Answer {
+	answer := &api.Answer{Turn: t.world.Turn, Calls: t.calls, Orders: make([]*api.Order, 0, len(choices))}
+	orders := make([]world.Order, 0, len(choices))
+	for i := range choices {
+		if c := &choices[i]; !c.Holds() {
+			order := t.rules.EncodeOrder(t.world, &c.Order)
+			order.Engine, order.Reason, order.Gain = c.engine, c.reason, c.gain
+			answer.Orders, orders = append(answer.Orders, order), append(orders, c.Order)
+		}
+	}
+	t.memory.Expect(orders)
+	for _, report := range slices.Concat(t.survey, t.refinement) {
+		if report.GetStrategy() != nil {
+			answer.Strategy = report.GetStrategy()
+		}
+	}
+	answer.Degraded = slices.ContainsFunc(t.calls, func(c *api.Call) bool { return c.GetOutcome() != api.Outcome_OUTCOME_OK })
+	return answer
+}
+
+func (s *Service) logAnswer(answer *api.Answer) {
+	for _, call := range answer.GetCalls() {
+		if call.GetError() != "" {
+			s.log.Warn("engine failed", "trace_id", answer.GetTraceId(), "turn", answer.GetTurn(),
+				"engine", call.GetEngine(), "outcome", call.GetOutcome(), "error", call.GetError())
+		}
+	}
+	if s.log.IsDebug() {
+		s.log.Debug("answered", "trace_id", answer.GetTraceId(), "turn", answer.GetTurn(),
+			"orders", len(answer.GetOrders()), "elapsed", answer.GetElapsed().AsDuration())
+	}
+}

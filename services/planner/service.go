@@ -1,0 +1,34 @@
+// Package planner answers what a side wants, who goes, and what is built.
+package planner
+
+import (
+	"context"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+)
+
+// Service is the planner engine.
+type Service struct {
+	api.UnimplementedPlannerServiceServer
+
+	host *engine.Host
+}
+
+// New makes the engine.
+func New() *Service {
+	return &Service{host: engine.NewHost(doctrine.Planner)}
+}
+
+// Survey takes a quick look at a turn.
+func (s *Service) Survey(ctx context.Context, in *api.PlannerServiceSurveyRequest) (*api.PlannerServiceSurveyResponse, error) {
+	report, err := s.host.Answer(ctx, api.Wave_WAVE_SURVEY, in.GetBrief())
+	return &api.PlannerServiceSurveyResponse{Report: report}, err
+}
+
+// Refine improves on the survey.
+func (s *Service) Refine(ctx context.Context, in *api.PlannerServiceRefineRequest) (*api.PlannerServiceRefineResponse, error) {
+	report, err := s.host.Answer(ctx, api.Wave_WAVE_REFINE, in.GetBrief())
+	return &api.PlannerServiceRefineResponse{Report: report}, err
+}
