@@ -29,6 +29,8 @@ const (
 	Collision_COLLISION_UNSPECIFIED Collision = 0
 	// All move at once. Those that end on one cell die, friends included; two may swap cells.
 	Collision_COLLISION_KILLS Collision = 1
+	// Units move one at a time, and a unit whose cell is taken at that moment stays where it is.
+	Collision_COLLISION_BLOCKS Collision = 2
 )
 
 // Enum value maps for Collision.
@@ -36,10 +38,12 @@ var (
 	Collision_name = map[int32]string{
 		0: "COLLISION_UNSPECIFIED",
 		1: "COLLISION_KILLS",
+		2: "COLLISION_BLOCKS",
 	}
 	Collision_value = map[string]int32{
 		"COLLISION_UNSPECIFIED": 0,
 		"COLLISION_KILLS":       1,
+		"COLLISION_BLOCKS":      2,
 	}
 )
 
@@ -70,11 +74,66 @@ func (Collision) EnumDescriptor() ([]byte, []int) {
 	return file_turnmesh_v1_move_proto_rawDescGZIP(), []int{0}
 }
 
+// The sequence in which units act.
+type Precedence int32
+
+const (
+	// As PRECEDENCE_OLDEST.
+	Precedence_PRECEDENCE_UNSPECIFIED Precedence = 0
+	// By rising id, whatever the side.
+	Precedence_PRECEDENCE_OLDEST Precedence = 1
+	// Side by side, each by rising id. Side 0 is first on turn 1, side 1 on turn 2, and so on in rotation.
+	Precedence_PRECEDENCE_ROTATING_SIDES Precedence = 2
+)
+
+// Enum value maps for Precedence.
+var (
+	Precedence_name = map[int32]string{
+		0: "PRECEDENCE_UNSPECIFIED",
+		1: "PRECEDENCE_OLDEST",
+		2: "PRECEDENCE_ROTATING_SIDES",
+	}
+	Precedence_value = map[string]int32{
+		"PRECEDENCE_UNSPECIFIED":    0,
+		"PRECEDENCE_OLDEST":         1,
+		"PRECEDENCE_ROTATING_SIDES": 2,
+	}
+)
+
+func (x Precedence) Enum() *Precedence {
+	p := new(Precedence)
+	*p = x
+	return p
+}
+
+func (x Precedence) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Precedence) Descriptor() protoreflect.EnumDescriptor {
+	return file_turnmesh_v1_move_proto_enumTypes[1].Descriptor()
+}
+
+func (Precedence) Type() protoreflect.EnumType {
+	return &file_turnmesh_v1_move_proto_enumTypes[1]
+}
+
+func (x Precedence) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Precedence.Descriptor instead.
+func (Precedence) EnumDescriptor() ([]byte, []int) {
+	return file_turnmesh_v1_move_proto_rawDescGZIP(), []int{1}
+}
+
 // Each unit with a `move` action steps to a neighbouring cell.
 type Move struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What happens when units want the same cell.
-	Collision     Collision `protobuf:"varint,1,opt,name=collision,proto3,enum=turnmesh.v1.Collision" json:"collision,omitempty"`
+	Collision Collision `protobuf:"varint,1,opt,name=collision,proto3,enum=turnmesh.v1.Collision" json:"collision,omitempty"`
+	// With COLLISION_BLOCKS: who moves first. Left out, the oldest.
+	Order         Precedence `protobuf:"varint,2,opt,name=order,proto3,enum=turnmesh.v1.Precedence" json:"order,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -116,16 +175,30 @@ func (x *Move) GetCollision() Collision {
 	return Collision_COLLISION_UNSPECIFIED
 }
 
+func (x *Move) GetOrder() Precedence {
+	if x != nil {
+		return x.Order
+	}
+	return Precedence_PRECEDENCE_UNSPECIFIED
+}
+
 var File_turnmesh_v1_move_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_move_proto_rawDesc = "" +
 	"\n" +
-	"\x16turnmesh/v1/move.proto\x12\vturnmesh.v1\"<\n" +
+	"\x16turnmesh/v1/move.proto\x12\vturnmesh.v1\"k\n" +
 	"\x04Move\x124\n" +
-	"\tcollision\x18\x01 \x01(\x0e2\x16.turnmesh.v1.CollisionR\tcollision*;\n" +
+	"\tcollision\x18\x01 \x01(\x0e2\x16.turnmesh.v1.CollisionR\tcollision\x12-\n" +
+	"\x05order\x18\x02 \x01(\x0e2\x17.turnmesh.v1.PrecedenceR\x05order*Q\n" +
 	"\tCollision\x12\x19\n" +
 	"\x15COLLISION_UNSPECIFIED\x10\x00\x12\x13\n" +
-	"\x0fCOLLISION_KILLS\x10\x01B&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\x0fCOLLISION_KILLS\x10\x01\x12\x14\n" +
+	"\x10COLLISION_BLOCKS\x10\x02*^\n" +
+	"\n" +
+	"Precedence\x12\x1a\n" +
+	"\x16PRECEDENCE_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11PRECEDENCE_OLDEST\x10\x01\x12\x1d\n" +
+	"\x19PRECEDENCE_ROTATING_SIDES\x10\x02B&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_move_proto_rawDescOnce sync.Once
@@ -139,19 +212,21 @@ func file_turnmesh_v1_move_proto_rawDescGZIP() []byte {
 	return file_turnmesh_v1_move_proto_rawDescData
 }
 
-var file_turnmesh_v1_move_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_turnmesh_v1_move_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_turnmesh_v1_move_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
 var file_turnmesh_v1_move_proto_goTypes = []any{
-	(Collision)(0), // 0: turnmesh.v1.Collision
-	(*Move)(nil),   // 1: turnmesh.v1.Move
+	(Collision)(0),  // 0: turnmesh.v1.Collision
+	(Precedence)(0), // 1: turnmesh.v1.Precedence
+	(*Move)(nil),    // 2: turnmesh.v1.Move
 }
 var file_turnmesh_v1_move_proto_depIdxs = []int32{
 	0, // 0: turnmesh.v1.Move.collision:type_name -> turnmesh.v1.Collision
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	1, // 1: turnmesh.v1.Move.order:type_name -> turnmesh.v1.Precedence
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_move_proto_init() }
@@ -164,7 +239,7 @@ func file_turnmesh_v1_move_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_move_proto_rawDesc), len(file_turnmesh_v1_move_proto_rawDesc)),
-			NumEnums:      1,
+			NumEnums:      2,
 			NumMessages:   1,
 			NumExtensions: 0,
 			NumServices:   0,

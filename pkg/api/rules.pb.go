@@ -31,6 +31,8 @@ const (
 	Measure_MEASURE_SCORE Measure = 1
 	// The health of all its units that can move.
 	Measure_MEASURE_HEALTH Measure = 2
+	// The enemy units that it has destroyed.
+	Measure_MEASURE_KILLS Measure = 5
 )
 
 // Enum value maps for Measure.
@@ -39,11 +41,13 @@ var (
 		0: "MEASURE_UNSPECIFIED",
 		1: "MEASURE_SCORE",
 		2: "MEASURE_HEALTH",
+		5: "MEASURE_KILLS",
 	}
 	Measure_value = map[string]int32{
 		"MEASURE_UNSPECIFIED": 0,
 		"MEASURE_SCORE":       1,
 		"MEASURE_HEALTH":      2,
+		"MEASURE_KILLS":       5,
 	}
 )
 
@@ -93,7 +97,10 @@ type Rules struct {
 	// What happens in a turn, in order.
 	Phases []*Phase `protobuf:"bytes,7,rep,name=phases,proto3" json:"phases,omitempty"`
 	// How the game ends, and who has won.
-	Victory       *Victory `protobuf:"bytes,8,opt,name=victory,proto3" json:"victory,omitempty"`
+	Victory *Victory `protobuf:"bytes,8,opt,name=victory,proto3" json:"victory,omitempty"`
+	// How far each unit's two cooldown counters fall at the start of a turn. A unit can act while the
+	// counter is below this. 0 means 1, so that cooldowns are in turns.
+	CooldownRate  int32 `protobuf:"varint,9,opt,name=cooldown_rate,json=cooldownRate,proto3" json:"cooldown_rate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -184,6 +191,13 @@ func (x *Rules) GetVictory() *Victory {
 	return nil
 }
 
+func (x *Rules) GetCooldownRate() int32 {
+	if x != nil {
+		return x.CooldownRate
+	}
+	return 0
+}
+
 // A kind of unit.
 type UnitType struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -199,9 +213,17 @@ type UnitType struct {
 	// How far it sees. Needed under fog.
 	Sight *Radius `protobuf:"bytes,5,opt,name=sight,proto3" json:"sight,omitempty"`
 	// It never moves.
-	Immobile      bool `protobuf:"varint,6,opt,name=immobile,proto3" json:"immobile,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Immobile bool `protobuf:"varint,6,opt,name=immobile,proto3" json:"immobile,omitempty"`
+	// What it strikes with, if anything.
+	Weapon *Weapon `protobuf:"bytes,7,opt,name=weapon,proto3" json:"weapon,omitempty"`
+	// What it can make, if anything.
+	Builder *Builder `protobuf:"bytes,8,opt,name=builder,proto3" json:"builder,omitempty"`
+	// What a step adds to the movement counter. Left out, the unit steps once a turn.
+	StepCooldown int32 `protobuf:"varint,9,opt,name=step_cooldown,json=stepCooldown,proto3" json:"step_cooldown,omitempty"`
+	// In place of `step_cooldown`, for a diagonal step.
+	DiagonalCooldown int32 `protobuf:"varint,10,opt,name=diagonal_cooldown,json=diagonalCooldown,proto3" json:"diagonal_cooldown,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *UnitType) Reset() {
@@ -276,6 +298,34 @@ func (x *UnitType) GetImmobile() bool {
 	return false
 }
 
+func (x *UnitType) GetWeapon() *Weapon {
+	if x != nil {
+		return x.Weapon
+	}
+	return nil
+}
+
+func (x *UnitType) GetBuilder() *Builder {
+	if x != nil {
+		return x.Builder
+	}
+	return nil
+}
+
+func (x *UnitType) GetStepCooldown() int32 {
+	if x != nil {
+		return x.StepCooldown
+	}
+	return 0
+}
+
+func (x *UnitType) GetDiagonalCooldown() int32 {
+	if x != nil {
+		return x.DiagonalCooldown
+	}
+	return 0
+}
+
 // A kind of site: something that lies on a cell and takes no orders to move, such as food or a town.
 type SiteType struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -344,6 +394,13 @@ type Phase struct {
 	//	*Phase_Spawn
 	//	*Phase_Gather
 	//	*Phase_Scatter
+	//	*Phase_Strike
+	//	*Phase_Build
+	//	*Phase_OneByOne
+	//	*Phase_Capture
+	//	*Phase_Income
+	//	*Phase_Regenerate
+	//	*Phase_Aura
 	Mechanism     isPhase_Mechanism `protobuf_oneof:"mechanism"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -440,6 +497,69 @@ func (x *Phase) GetScatter() *Scatter {
 	return nil
 }
 
+func (x *Phase) GetStrike() *Strike {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Strike); ok {
+			return x.Strike
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetBuild() *Build {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Build); ok {
+			return x.Build
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetOneByOne() *OneByOne {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_OneByOne); ok {
+			return x.OneByOne
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetCapture() *Capture {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Capture); ok {
+			return x.Capture
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetIncome() *Income {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Income); ok {
+			return x.Income
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetRegenerate() *Regenerate {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Regenerate); ok {
+			return x.Regenerate
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetAura() *Aura {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Aura); ok {
+			return x.Aura
+		}
+	}
+	return nil
+}
+
 type isPhase_Mechanism interface {
 	isPhase_Mechanism()
 }
@@ -474,6 +594,41 @@ type Phase_Scatter struct {
 	Scatter *Scatter `protobuf:"bytes,6,opt,name=scatter,proto3,oneof"`
 }
 
+type Phase_Strike struct {
+	// Units strike with their weapons.
+	Strike *Strike `protobuf:"bytes,10,opt,name=strike,proto3,oneof"`
+}
+
+type Phase_Build struct {
+	// Builders make units.
+	Build *Build `protobuf:"bytes,11,opt,name=build,proto3,oneof"`
+}
+
+type Phase_OneByOne struct {
+	// Units move, strike and build, one unit at a time.
+	OneByOne *OneByOne `protobuf:"bytes,12,opt,name=one_by_one,json=oneByOne,proto3,oneof"`
+}
+
+type Phase_Capture struct {
+	// Sites change hands.
+	Capture *Capture `protobuf:"bytes,13,opt,name=capture,proto3,oneof"`
+}
+
+type Phase_Income struct {
+	// Sites or units pay their owners.
+	Income *Income `protobuf:"bytes,14,opt,name=income,proto3,oneof"`
+}
+
+type Phase_Regenerate struct {
+	// Units heal.
+	Regenerate *Regenerate `protobuf:"bytes,15,opt,name=regenerate,proto3,oneof"`
+}
+
+type Phase_Aura struct {
+	// Units hurt the enemies near them.
+	Aura *Aura `protobuf:"bytes,16,opt,name=aura,proto3,oneof"`
+}
+
 func (*Phase_Move) isPhase_Mechanism() {}
 
 func (*Phase_Outnumber) isPhase_Mechanism() {}
@@ -485,6 +640,20 @@ func (*Phase_Spawn) isPhase_Mechanism() {}
 func (*Phase_Gather) isPhase_Mechanism() {}
 
 func (*Phase_Scatter) isPhase_Mechanism() {}
+
+func (*Phase_Strike) isPhase_Mechanism() {}
+
+func (*Phase_Build) isPhase_Mechanism() {}
+
+func (*Phase_OneByOne) isPhase_Mechanism() {}
+
+func (*Phase_Capture) isPhase_Mechanism() {}
+
+func (*Phase_Income) isPhase_Mechanism() {}
+
+func (*Phase_Regenerate) isPhase_Mechanism() {}
+
+func (*Phase_Aura) isPhase_Mechanism() {}
 
 // How a game ends. It also ends when at most one side is left in it.
 type Victory struct {
@@ -658,7 +827,7 @@ var File_turnmesh_v1_rules_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\n" +
-	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x16turnmesh/v1/move.proto\"\xdc\x02\n" +
+	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x19turnmesh/v1/economy.proto\x1a\x16turnmesh/v1/move.proto\x1a\x1aturnmesh/v1/sequence.proto\x1a\x18turnmesh/v1/strike.proto\"\x81\x03\n" +
 	"\x05Rules\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x121\n" +
 	"\btopology\x18\x02 \x01(\v2\x15.turnmesh.v1.TopologyR\btopology\x122\n" +
@@ -669,24 +838,41 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"site_types\x18\x05 \x03(\v2\x15.turnmesh.v1.SiteTypeR\tsiteTypes\x12\x10\n" +
 	"\x03fog\x18\x06 \x01(\bR\x03fog\x12*\n" +
 	"\x06phases\x18\a \x03(\v2\x12.turnmesh.v1.PhaseR\x06phases\x12.\n" +
-	"\avictory\x18\b \x01(\v2\x14.turnmesh.v1.VictoryR\avictory\"\xa7\x01\n" +
+	"\avictory\x18\b \x01(\v2\x14.turnmesh.v1.VictoryR\avictory\x12#\n" +
+	"\rcooldown_rate\x18\t \x01(\x05R\fcooldownRate\"\xd6\x02\n" +
 	"\bUnitType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04cost\x18\x02 \x01(\x05R\x04cost\x12\x14\n" +
 	"\x05worth\x18\x03 \x01(\x01R\x05worth\x12\x16\n" +
 	"\x06health\x18\x04 \x01(\x05R\x06health\x12)\n" +
 	"\x05sight\x18\x05 \x01(\v2\x13.turnmesh.v1.RadiusR\x05sight\x12\x1a\n" +
-	"\bimmobile\x18\x06 \x01(\bR\bimmobile\"6\n" +
+	"\bimmobile\x18\x06 \x01(\bR\bimmobile\x12+\n" +
+	"\x06weapon\x18\a \x01(\v2\x13.turnmesh.v1.WeaponR\x06weapon\x12.\n" +
+	"\abuilder\x18\b \x01(\v2\x14.turnmesh.v1.BuilderR\abuilder\x12#\n" +
+	"\rstep_cooldown\x18\t \x01(\x05R\fstepCooldown\x12+\n" +
+	"\x11diagonal_cooldown\x18\n" +
+	" \x01(\x05R\x10diagonalCooldown\"6\n" +
 	"\bSiteType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
-	"\x06blocks\x18\x02 \x01(\bR\x06blocks\"\xab\x02\n" +
+	"\x06blocks\x18\x02 \x01(\bR\x06blocks\"\x82\x05\n" +
 	"\x05Phase\x12'\n" +
 	"\x04move\x18\x01 \x01(\v2\x11.turnmesh.v1.MoveH\x00R\x04move\x126\n" +
 	"\toutnumber\x18\x02 \x01(\v2\x16.turnmesh.v1.OutnumberH\x00R\toutnumber\x12'\n" +
 	"\x04raze\x18\x03 \x01(\v2\x11.turnmesh.v1.RazeH\x00R\x04raze\x12*\n" +
 	"\x05spawn\x18\x04 \x01(\v2\x12.turnmesh.v1.SpawnH\x00R\x05spawn\x12-\n" +
 	"\x06gather\x18\x05 \x01(\v2\x13.turnmesh.v1.GatherH\x00R\x06gather\x120\n" +
-	"\ascatter\x18\x06 \x01(\v2\x14.turnmesh.v1.ScatterH\x00R\ascatterB\v\n" +
+	"\ascatter\x18\x06 \x01(\v2\x14.turnmesh.v1.ScatterH\x00R\ascatter\x12-\n" +
+	"\x06strike\x18\n" +
+	" \x01(\v2\x13.turnmesh.v1.StrikeH\x00R\x06strike\x12*\n" +
+	"\x05build\x18\v \x01(\v2\x12.turnmesh.v1.BuildH\x00R\x05build\x125\n" +
+	"\n" +
+	"one_by_one\x18\f \x01(\v2\x15.turnmesh.v1.OneByOneH\x00R\boneByOne\x120\n" +
+	"\acapture\x18\r \x01(\v2\x14.turnmesh.v1.CaptureH\x00R\acapture\x12-\n" +
+	"\x06income\x18\x0e \x01(\v2\x13.turnmesh.v1.IncomeH\x00R\x06income\x129\n" +
+	"\n" +
+	"regenerate\x18\x0f \x01(\v2\x17.turnmesh.v1.RegenerateH\x00R\n" +
+	"regenerate\x12'\n" +
+	"\x04aura\x18\x10 \x01(\v2\x11.turnmesh.v1.AuraH\x00R\x04auraB\v\n" +
 	"\tmechanism\"\x87\x01\n" +
 	"\aVictory\x12\x1d\n" +
 	"\n" +
@@ -697,11 +883,12 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\bno_units\x18\x01 \x01(\bH\x00R\anoUnits\x12\x19\n" +
 	"\ano_unit\x18\x02 \x01(\tH\x00R\x06noUnit\x12\x19\n" +
 	"\ano_site\x18\x03 \x01(\tH\x00R\x06noSiteB\t\n" +
-	"\awithout*I\n" +
+	"\awithout*\\\n" +
 	"\aMeasure\x12\x17\n" +
 	"\x13MEASURE_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rMEASURE_SCORE\x10\x01\x12\x12\n" +
-	"\x0eMEASURE_HEALTH\x10\x02B&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\x0eMEASURE_HEALTH\x10\x02\x12\x11\n" +
+	"\rMEASURE_KILLS\x10\x05B&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_rules_proto_rawDescOnce sync.Once
@@ -728,12 +915,21 @@ var file_turnmesh_v1_rules_proto_goTypes = []any{
 	(*Topology)(nil),    // 7: turnmesh.v1.Topology
 	(*TerrainType)(nil), // 8: turnmesh.v1.TerrainType
 	(*Radius)(nil),      // 9: turnmesh.v1.Radius
-	(*Move)(nil),        // 10: turnmesh.v1.Move
-	(*Outnumber)(nil),   // 11: turnmesh.v1.Outnumber
-	(*Raze)(nil),        // 12: turnmesh.v1.Raze
-	(*Spawn)(nil),       // 13: turnmesh.v1.Spawn
-	(*Gather)(nil),      // 14: turnmesh.v1.Gather
-	(*Scatter)(nil),     // 15: turnmesh.v1.Scatter
+	(*Weapon)(nil),      // 10: turnmesh.v1.Weapon
+	(*Builder)(nil),     // 11: turnmesh.v1.Builder
+	(*Move)(nil),        // 12: turnmesh.v1.Move
+	(*Outnumber)(nil),   // 13: turnmesh.v1.Outnumber
+	(*Raze)(nil),        // 14: turnmesh.v1.Raze
+	(*Spawn)(nil),       // 15: turnmesh.v1.Spawn
+	(*Gather)(nil),      // 16: turnmesh.v1.Gather
+	(*Scatter)(nil),     // 17: turnmesh.v1.Scatter
+	(*Strike)(nil),      // 18: turnmesh.v1.Strike
+	(*Build)(nil),       // 19: turnmesh.v1.Build
+	(*OneByOne)(nil),    // 20: turnmesh.v1.OneByOne
+	(*Capture)(nil),     // 21: turnmesh.v1.Capture
+	(*Income)(nil),      // 22: turnmesh.v1.Income
+	(*Regenerate)(nil),  // 23: turnmesh.v1.Regenerate
+	(*Aura)(nil),        // 24: turnmesh.v1.Aura
 }
 var file_turnmesh_v1_rules_proto_depIdxs = []int32{
 	7,  // 0: turnmesh.v1.Rules.topology:type_name -> turnmesh.v1.Topology
@@ -743,19 +939,28 @@ var file_turnmesh_v1_rules_proto_depIdxs = []int32{
 	4,  // 4: turnmesh.v1.Rules.phases:type_name -> turnmesh.v1.Phase
 	5,  // 5: turnmesh.v1.Rules.victory:type_name -> turnmesh.v1.Victory
 	9,  // 6: turnmesh.v1.UnitType.sight:type_name -> turnmesh.v1.Radius
-	10, // 7: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
-	11, // 8: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
-	12, // 9: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
-	13, // 10: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
-	14, // 11: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
-	15, // 12: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
-	6,  // 13: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
-	0,  // 14: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	10, // 7: turnmesh.v1.UnitType.weapon:type_name -> turnmesh.v1.Weapon
+	11, // 8: turnmesh.v1.UnitType.builder:type_name -> turnmesh.v1.Builder
+	12, // 9: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
+	13, // 10: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
+	14, // 11: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
+	15, // 12: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
+	16, // 13: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
+	17, // 14: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
+	18, // 15: turnmesh.v1.Phase.strike:type_name -> turnmesh.v1.Strike
+	19, // 16: turnmesh.v1.Phase.build:type_name -> turnmesh.v1.Build
+	20, // 17: turnmesh.v1.Phase.one_by_one:type_name -> turnmesh.v1.OneByOne
+	21, // 18: turnmesh.v1.Phase.capture:type_name -> turnmesh.v1.Capture
+	22, // 19: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
+	23, // 20: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
+	24, // 21: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
+	6,  // 22: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
+	0,  // 23: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_rules_proto_init() }
@@ -765,7 +970,10 @@ func file_turnmesh_v1_rules_proto_init() {
 	}
 	file_turnmesh_v1_board_proto_init()
 	file_turnmesh_v1_colony_proto_init()
+	file_turnmesh_v1_economy_proto_init()
 	file_turnmesh_v1_move_proto_init()
+	file_turnmesh_v1_sequence_proto_init()
+	file_turnmesh_v1_strike_proto_init()
 	file_turnmesh_v1_rules_proto_msgTypes[3].OneofWrappers = []any{
 		(*Phase_Move)(nil),
 		(*Phase_Outnumber)(nil),
@@ -773,6 +981,13 @@ func file_turnmesh_v1_rules_proto_init() {
 		(*Phase_Spawn)(nil),
 		(*Phase_Gather)(nil),
 		(*Phase_Scatter)(nil),
+		(*Phase_Strike)(nil),
+		(*Phase_Build)(nil),
+		(*Phase_OneByOne)(nil),
+		(*Phase_Capture)(nil),
+		(*Phase_Income)(nil),
+		(*Phase_Regenerate)(nil),
+		(*Phase_Aura)(nil),
 	}
 	file_turnmesh_v1_rules_proto_msgTypes[5].OneofWrappers = []any{
 		(*Defeat_NoUnits)(nil),

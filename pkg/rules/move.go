@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -13,6 +14,8 @@ import (
 type Move struct {
 	// AtOnce means that all move together, so a unit may enter a cell that another is leaving.
 	AtOnce bool
+	// Order says who moves first otherwise. A unit may enter only a cell that is free at that moment.
+	Order Precedence
 }
 
 var (
@@ -20,20 +23,27 @@ var (
 	errMovedTwice  = errors.New("the unit has already been given a move")
 	errNotAdjacent = errors.New("the cell is not next to the unit")
 	errBlocked     = errors.New("the cell is blocked")
+	errTaken       = errors.New("another unit is on the cell")
 )
 
 func (r *Rules) newMove(in *api.Move) (*Move, error) {
-	if in.GetCollision() != api.Collision_COLLISION_KILLS {
-		return nil, fault.At("collision", "set it to COLLISION_KILLS")
+	switch in.GetCollision() {
+	case api.Collision_COLLISION_KILLS:
+		return &Move{AtOnce: true}, r.needGrid("collision")
+	case api.Collision_COLLISION_BLOCKS:
+		order, err := newPrecedence(in.GetOrder())
+		r.cools = true
+		return &Move{Order: order}, cmp.Or(err, r.needGrid("collision"))
+	default:
+		return nil, fault.At("collision", "set it to COLLISION_BLOCKS or COLLISION_KILLS")
 	}
-	return &Move{AtOnce: true}, r.needGrid("collision")
 }
 
 // Footing tells which cells can be entered this turn, other units aside.
 type Footing struct {
 	rules   *Rules
 	world   *world.World
-	blocked []uint64 // a bit for each cell under a site that blocks
+	blocked []uint64 // a bit for each cell under a site that blocks, or a unit that blocks for good
 }
 
 // Footing surveys a world's obstacles.
@@ -44,10 +54,17 @@ func (r *Rules) Footing(w *world.World) Footing {
 			f.blocked[site.Cell/64] |= 1 << (site.Cell % 64)
 		}
 	}
+	if move := Find[*Move](r); move != nil && !move.AtOnce {
+		for i := range w.Units {
+			if u := &w.Units[i]; r.Units[u.Type].Immobile {
+				f.blocked[u.Cell/64] |= 1 << (u.Cell % 64)
+			}
+		}
+	}
 	return f
 }
 
-// Open reports whether a cell is free of walls and of sites that block.
+// Open reports whether a cell is free of walls, and of sites and immobile units that block.
 func (f Footing) Open(c board.Cell) bool {
 	return !f.rules.Wall(f.world, c) && f.blocked[c/64]>>(c%64)&1 == 0
 }
@@ -59,7 +76,7 @@ func (f Footing) Step(unit int32, way int) board.Cell {
 	if way == b.Ways {
 		return u.Cell
 	}
-	if to := b.Around(u.Cell)[way]; to != u.Cell && f.Open(to) && !f.rules.Units[u.Type].Immobile {
+	if to := b.Around(u.Cell)[way]; to != u.Cell && f.Open(to) && f.rules.CanStep(u) {
 		return to
 	}
 	return board.Nowhere
@@ -67,7 +84,11 @@ func (f Footing) Step(unit int32, way int) board.Cell {
 
 func (*Move) carriesOut(kind world.Kind) bool { return kind == world.Move }
 
-func (*Move) screen(s *screening) {
+func (m *Move) screen(s *screening) {
+	if !m.AtOnce {
+		s.rehearse(m)
+		return
+	}
 	footing := s.rules.Footing(s.world)
 	moved := make([]bool, len(s.world.Units))
 	s.each(world.Move, func(unit int32, a *world.Action) error {
@@ -75,6 +96,8 @@ func (*Move) screen(s *screening) {
 		switch way := b.Way(u.Cell, a.Cell); {
 		case s.rules.Units[u.Type].Immobile:
 			return errImmobile
+		case !s.rules.CanStep(u):
+			return errCooling
 		case moved[unit]:
 			return errMovedTwice
 		case way < 0 || way == b.Ways:
@@ -87,11 +110,19 @@ func (*Move) screen(s *screening) {
 	})
 }
 
-func (*Move) run(s *Stepper) {
+func (m *Move) run(s *Stepper) {
+	if !m.AtOnce {
+		s.inSequence(m.Order, performers{world.Move: m})
+		return
+	}
 	units := s.world.Units
 	for i := range s.orders {
 		if o := &s.orders[i]; units[o.Unit].Health > 0 {
-			units[o.Unit].Cell = s.world.Destination(o)
+			u, to := &units[o.Unit], s.world.Destination(o)
+			if s.rules.cools && to != u.Cell {
+				u.MoveWait += s.rules.Kits[u.Type].StepCooldown(s.world.Board, s.world.Board.Way(u.Cell, to))
+			}
+			u.Cell = to
 		}
 	}
 	s.locate()
@@ -100,4 +131,45 @@ func (*Move) run(s *Stepper) {
 			units[i].Health, units[last].Health = 0, 0
 		}
 	}
+}
+
+func (*Move) perform(s *Stepper, unit int32, a *world.Action) error {
+	u, b := &s.world.Units[unit], s.world.Board
+	way := b.Way(u.Cell, a.Cell)
+	switch {
+	case s.rules.Units[u.Type].Immobile:
+		return errImmobile
+	case u.MoveWait >= s.rules.Rate:
+		return errCooling
+	case way < 0 || way == b.Ways:
+		return errNotAdjacent
+	}
+	if err := s.enterable(u.Side, a.Cell); err != nil {
+		return err
+	}
+	s.standing[u.Cell] = 0
+	u.Cell = a.Cell
+	u.MoveWait += s.rules.Kits[u.Type].StepCooldown(b, way)
+	s.place(unit)
+	return nil
+}
+
+// enterable says why a side cannot put a unit on a cell now. It follows a locate.
+// A rehearsal gives the benefit of the doubt where an enemy stands who could leave.
+func (s *Stepper) enterable(side int32, c board.Cell) error {
+	w := s.world
+	if s.rules.Wall(w, c) {
+		return errBlocked
+	}
+	for i := range w.Sites {
+		if w.Sites[i].Cell == c && s.rules.Sites[w.Sites[i].Type].Blocks {
+			return errBlocked
+		}
+	}
+	if other := s.unitAt(c); other != world.Nobody && w.Units[other].Health > 0 {
+		if u := &w.Units[other]; !s.rehearsing() || u.Side == side || s.rules.Units[u.Type].Immobile {
+			return errTaken
+		}
+	}
+	return nil
 }

@@ -17,8 +17,14 @@ const MaxPhases = 32
 type Rules struct {
 	*world.Catalog
 	Spec *api.Rules
+	// Kits holds what each unit type can do.
+	Kits []Kit
+	// Rate is how far cooldown counters fall in a turn.
+	Rate int32
 
 	phases  []phase
+	parts   []phase // mechanisms that run inside a phase
+	cools   bool    // counters fall at the start of a turn
 	victory victory
 	walls   [256]bool // by terrain
 }
@@ -37,6 +43,9 @@ func New(spec *api.Rules) (*Rules, error) {
 	r := &Rules{Catalog: catalog, Spec: spec}
 	for i, terrain := range r.Legend {
 		r.walls[i] = terrain.GetBlocks()
+	}
+	if err := r.equip(); err != nil {
+		return nil, err
 	}
 	if len(spec.GetPhases()) == 0 {
 		return nil, fault.At("phases", "list what happens in a turn, such as a move phase")
@@ -71,6 +80,20 @@ func (r *Rules) newPhase(in *api.Phase) (phase, error) {
 		p, err = r.newGather(m.Gather)
 	case *api.Phase_Scatter:
 		p, err = r.newScatter(m.Scatter)
+	case *api.Phase_Strike:
+		p, err = r.newStrike(m.Strike)
+	case *api.Phase_Build:
+		p, err = r.newBuild(m.Build)
+	case *api.Phase_OneByOne:
+		p, err = r.newOneByOne(m.OneByOne)
+	case *api.Phase_Capture:
+		p, err = r.newCapture(m.Capture)
+	case *api.Phase_Income:
+		p, err = r.newIncome(m.Income)
+	case *api.Phase_Regenerate:
+		p, err = r.newRegenerate(m.Regenerate)
+	case *api.Phase_Aura:
+		p, err = r.newAura(m.Aura)
 	default:
 		return nil, fault.At("mechanism", "name what the phase does, such as move")
 	}
@@ -83,13 +106,26 @@ func (r *Rules) newPhase(in *api.Phase) (phase, error) {
 
 // Find gives the rules' first phase of a mechanism, or nil: Find[*Gather](r).
 func Find[P phase](r *Rules) P {
-	for _, p := range r.phases {
-		if found, ok := p.(P); ok {
-			return found
+	for _, phases := range [...][]phase{r.phases, r.parts} {
+		for _, p := range phases {
+			if found, ok := p.(P); ok {
+				return found
+			}
 		}
 	}
 	var none P
 	return none
+}
+
+// FindAll gives every phase of a mechanism.
+func FindAll[P phase](r *Rules) []P {
+	var all []P
+	for _, p := range r.phases {
+		if found, ok := p.(P); ok {
+			all = append(all, found)
+		}
+	}
+	return all
 }
 
 // Wall reports whether a cell's terrain stops every unit.

@@ -9,8 +9,13 @@ import (
 
 // ordered is a phase that carries out a kind of action.
 type ordered interface {
-	phase
+	screened
 	carriesOut(kind world.Kind) bool
+}
+
+// screened is a phase that bears on whether orders are legal.
+type screened interface {
+	phase
 	// screen refuses the orders that this phase would not accept, were the side's earlier orders to succeed.
 	screen(s *screening)
 }
@@ -22,6 +27,7 @@ type screening struct {
 	side   int32
 	orders []world.Order
 	faults []error
+	trial  *Stepper // nil until a phase rehearses
 }
 
 var errNotOurs = errors.New("the unit belongs to another side")
@@ -33,12 +39,25 @@ func (r *Rules) Screen(w *world.World, side int32, orders []world.Order) []error
 	for i := range orders {
 		s.faults[i] = s.admit(&orders[i])
 	}
-	for _, p := range r.phases {
-		if judge, ok := p.(ordered); ok {
-			judge.screen(s)
+	// An order refused halfway through a rehearsal has left traces, so the rest are judged again without it.
+	for again := true; again; again = s.trial != nil && s.trial.refused {
+		s.trial = nil
+		for _, p := range r.phases {
+			if judge, ok := p.(screened); ok {
+				judge.screen(s)
+			}
 		}
 	}
 	return s.faults
+}
+
+// rehearse plays a phase on a copy of the world in which the enemy does nothing.
+func (s *screening) rehearse(p phase) {
+	if s.trial == nil {
+		s.trial = &Stepper{rules: s.rules, faults: s.faults}
+		s.trial.begin(s.world.Clone(), s.orders, nil)
+	}
+	p.run(s.trial)
 }
 
 // Legal keeps the orders that pass Screen, in place, and counts the rest.

@@ -29,6 +29,12 @@ type Stepper struct {
 	cells    []board.Cell
 	numbers  []int32
 	pairs    [][2]int32
+	queue    []queued
+	told     []uint8 // for each unit, a bit for each kind of action that it was given
+
+	// In a rehearsal, which plays one side's orders to judge them: why each was refused.
+	faults  []error
+	refused bool
 }
 
 // NewStepper makes a stepper for these rules.
@@ -37,16 +43,23 @@ func (r *Rules) NewStepper() *Stepper { return &Stepper{rules: r} }
 // Step plays one turn in place, with the orders of all sides, which should have passed Screen.
 // With nil dice nothing appears at random. Indexes of units change: the dead move to w.Fallen.
 func (s *Stepper) Step(w *world.World, orders []world.Order, dice Dice) {
-	s.world, s.orders, s.dice = w, orders, dice
-	s.Razed, w.Fallen = s.Razed[:0], w.Fallen[:0]
-	for i := range w.Units {
-		s.nextID = max(s.nextID, w.Units[i].ID+1)
-	}
+	s.begin(w, orders, dice)
 	for _, p := range s.rules.phases {
 		p.run(s)
 	}
 	w.Bury()
 	w.Turn++
+}
+
+func (s *Stepper) begin(w *world.World, orders []world.Order, dice Dice) {
+	s.world, s.orders, s.dice = w, orders, dice
+	s.Razed, w.Fallen = s.Razed[:0], w.Fallen[:0]
+	for i := range w.Units {
+		s.nextID = max(s.nextID, w.Units[i].ID+1)
+	}
+	if s.rules.cools {
+		s.rules.cool(w)
+	}
 }
 
 // locate indexes the live units by cell, for unitAt. Of several on a cell, the last is kept.

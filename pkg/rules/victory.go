@@ -19,6 +19,7 @@ type measure func(r *Rules, w *world.World, side int32) int64
 
 var measures = map[api.Measure]measure{
 	api.Measure_MEASURE_SCORE: func(_ *Rules, w *world.World, side int32) int64 { return int64(w.Sides[side].Score) },
+	api.Measure_MEASURE_KILLS: func(_ *Rules, w *world.World, side int32) int64 { return int64(w.Sides[side].Kills) },
 	api.Measure_MEASURE_HEALTH: func(r *Rules, w *world.World, side int32) (total int64) {
 		for i := range w.Units {
 			if u := &w.Units[i]; u.Side == side && !r.Units[u.Type].Immobile {
