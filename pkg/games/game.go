@@ -4,6 +4,10 @@ package games
 
 import (
 	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/world"
@@ -57,5 +61,37 @@ type Host interface {
 	Invite(ctx context.Context, seat int, address string) (Player, error)
 }
 
-// Opener starts a match on a mesh. A game's bot command plays through one.
-type Opener func(ctx context.Context, match *api.Match) (Player, error)
+// Dropper is a Referee with a rule for outside bots that fail. Without one, such a bot gives no orders.
+type Dropper interface {
+	// Drop comes in place of the seat's orders. The cause is ErrTimeout, or any other error for a crash.
+	Drop(seat int, cause error)
+}
+
+// ErrTimeout is what an outside bot's Turn gives when its time runs out.
+var ErrTimeout = errors.New("the bot did not answer in time")
+
+// Timed is a Referee whose game limits the time for a turn.
+type Timed interface {
+	TurnTime() time.Duration
+}
+
+// Metered is a Player that knows, once closed, how much CPU time it used.
+type Metered interface {
+	CPU() time.Duration
+}
+
+// Opener starts a match on a mesh. Each answer is due within the game's turn time, which is 0 if it
+// sets none; the opener keeps a safe margin.
+type Opener func(ctx context.Context, match *api.Match, turnTime time.Duration) (Player, error)
+
+// StreamBot is a Game with a protocol of its own on standard input and output.
+type StreamBot interface {
+	// Bot plays until the input or the game ends.
+	Bot(ctx context.Context, in io.Reader, out io.Writer, open Opener) error
+}
+
+// WebBot is a Game with a protocol of its own over HTTP.
+type WebBot interface {
+	// Handler answers the game's requests. Matches that it opens last until ctx ends.
+	Handler(ctx context.Context, open Opener) http.Handler
+}

@@ -1,0 +1,212 @@
+package games
+
+import (
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/search"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// FileReferee runs a match by the rules alone. A built-in game embeds one, and replaces the methods
+// where its original differs.
+type FileReferee struct {
+	Rules   *rules.Rules
+	Stepper *rules.Stepper
+	Dice    rules.Dice // nil for no chance at all
+
+	world     *world.World
+	firstTurn int32
+	hidden    []uint8  // under fog: 0 for each cell in view of the seat being shown
+	charted   [][]bool // under fog: for each seat, the cells whose terrain it has been told
+}
+
+// NewFileReferee checks a position and starts a match from it.
+func NewFileReferee(r *rules.Rules, layout *api.Board, start *api.Observation, seed uint64) (*FileReferee, error) {
+	w, err := NewPosition(r, layout, start)
+	if err != nil {
+		return nil, err
+	}
+	if len(w.Sides) < 2 {
+		return nil, fault.At("start", "a match needs two sides; give units or sites to side 0 and side 1")
+	}
+	for side := range int32(len(w.Sides)) {
+		if !r.InPlay(w, side) {
+			return nil, fault.At("start", "side %d has lost already; give it what rules.victory.defeats asks for", side)
+		}
+	}
+	return RefereeOf(r, w, seed), nil
+}
+
+// NewPosition lays out a board with what stands on it. Units without ids are numbered from 0.
+func NewPosition(r *rules.Rules, layout *api.Board, start *api.Observation) (*world.World, error) {
+	w, err := r.NewWorld(layout)
+	if err != nil {
+		return nil, fault.In("board", err)
+	}
+	sighting, err := r.Decode(w.Board, start)
+	if err != nil {
+		return nil, fault.In("start", err)
+	}
+	w.Populate(sighting)
+	standing := map[board.Cell]int{}
+	for i := range w.Units {
+		u := &w.Units[i]
+		if !sighting.HasIDs {
+			u.ID = int32(i)
+		}
+		if other, taken := standing[u.Cell]; taken && !w.Board.IsGraph() {
+			return nil, fault.InItem("start.units", i, fault.At("x", "units[%d] stands on this cell too; move one", other))
+		}
+		if r.Wall(w, u.Cell) {
+			return nil, fault.InItem("start.units", i, fault.At("x", "this cell is %s, which blocks; move the unit", r.TerrainNames[w.Terrain[u.Cell]]))
+		}
+		standing[u.Cell] = i
+	}
+	return w, nil
+}
+
+// RefereeOf starts a match from a world built in Go, which it takes over. Units need ids of their own.
+func RefereeOf(r *rules.Rules, w *world.World, seed uint64) *FileReferee {
+	w.Turn = max(w.Turn, 1)
+	f := &FileReferee{Rules: r, Stepper: r.NewStepper(), Dice: new(search.NewRand(seed, 0)), world: w, firstTurn: w.Turn}
+	if r.Fog {
+		f.hidden = make([]uint8, w.Board.Size)
+		for range w.Sides {
+			f.charted = append(f.charted, make([]bool, w.Board.Size))
+		}
+	}
+	return f
+}
+
+// World is the whole truth.
+func (f *FileReferee) World() *world.World { return f.world }
+
+// Match gives the rules and the board. Under fog, terrain is left to be discovered.
+func (f *FileReferee) Match(seat int) *api.Match {
+	layout := f.world.Board.Layout()
+	if !f.Rules.Fog && !f.world.Board.IsGraph() {
+		layout.Cells = f.world.Terrain
+	}
+	return &api.Match{Rules: f.Rules.Spec, Board: layout, Side: int32(seat)}
+}
+
+// ToAct lists the side of the active unit if there is one, or else every side in play.
+func (f *FileReferee) ToAct() []int {
+	if f.Rules.Over(f.world) {
+		return nil
+	}
+	for i := range f.world.Units {
+		if u := &f.world.Units[i]; u.Active != 0 {
+			return []int{int(u.Side)}
+		}
+	}
+	var seats []int
+	for seat := range f.world.Sides {
+		if f.Rules.InPlay(f.world, int32(seat)) {
+			seats = append(seats, seat)
+		}
+	}
+	return seats
+}
+
+// Observe shows everything or, under fog, what the seat's units see, its own losses and its own holdings.
+func (f *FileReferee) Observe(seat int) *api.Observation {
+	w, side := f.world, int32(seat)
+	seen := &api.Observation{Turn: w.Turn, Ground: f.look(side)}
+	inView := func(c board.Cell) bool { return !f.Rules.Fog || f.hidden[c] == 0 }
+	for i := range w.Units {
+		if u := &w.Units[i]; inView(u.Cell) {
+			seen.Units = append(seen.Units, f.Rules.EncodeUnit(w.Board, u))
+			if u.Active != 0 {
+				seen.Active = new(u.ID)
+			}
+		}
+	}
+	for i := range w.Fallen {
+		if u := &w.Fallen[i]; u.Side == side || inView(u.Cell) {
+			seen.Fallen = append(seen.Fallen, f.Rules.EncodeUnit(w.Board, u))
+		}
+	}
+	for i := range w.Sites {
+		if site := &w.Sites[i]; inView(site.Cell) {
+			seen.Sites = append(seen.Sites, f.Rules.EncodeSite(w.Board, site))
+		}
+	}
+	for i, holdings := range w.Sides {
+		if i == seat || !f.Rules.Fog {
+			seen.Sides = append(seen.Sides, &api.Side{Side: int32(i), Money: holdings.Money, Score: holdings.Score, Kills: holdings.Kills})
+		}
+	}
+	return seen
+}
+
+// look works out a side's view, and lists the ground in it that the side has not been told.
+func (f *FileReferee) look(side int32) (news []*api.Ground) {
+	if !f.Rules.Fog {
+		return nil
+	}
+	for c := range f.hidden {
+		f.hidden[c] = world.NeverSeen
+	}
+	f.Rules.Look(f.world, side, f.hidden)
+	charted := f.charted[side]
+	for c, terrain := range f.world.Terrain {
+		if f.hidden[c] == 0 && terrain != 0 && !charted[c] {
+			charted[c] = true
+			x, y := f.world.Board.XY(board.Cell(c))
+			news = append(news, &api.Ground{Terrain: f.Rules.TerrainNames[terrain], X: x, Y: y})
+		}
+	}
+	return news
+}
+
+// Step plays the legal orders, and counts each seat's others.
+func (f *FileReferee) Step(orders [][]*api.Order) (illegal []int) {
+	var all []world.Order
+	illegal = make([]int, len(f.world.Sides))
+	for seat, given := range orders {
+		legal := f.Accept(seat, given)
+		all = append(all, legal...)
+		illegal[seat] = len(given) - len(legal)
+	}
+	f.Stepper.Step(f.world, all, f.Dice)
+	return illegal
+}
+
+// Accept reads one seat's orders, and keeps the legal ones.
+func (f *FileReferee) Accept(seat int, given []*api.Order) []world.Order {
+	if len(given) == 0 {
+		return nil
+	}
+	reader := f.Rules.OrderReader(f.world, int32(seat))
+	orders := make([]world.Order, 0, len(given))
+	for _, in := range given {
+		if order, err := reader.Read(in); err == nil {
+			orders = append(orders, order)
+		}
+	}
+	legal, _ := f.Rules.Legal(f.world, int32(seat), orders)
+	return legal
+}
+
+// Result ranks the sides as the rules do.
+func (f *FileReferee) Result() Result {
+	result := Result{Turns: int(f.world.Turn - f.firstTurn), Ranks: f.Rules.Ranks(f.world), Ending: "turn limit reached"}
+	inPlay := 0
+	for side := range int32(len(f.world.Sides)) {
+		if f.Rules.InPlay(f.world, side) {
+			inPlay++
+		}
+	}
+	switch {
+	case inPlay == 0:
+		result.Ending = "no side left"
+	case inPlay == 1:
+		result.Ending = "one side left"
+	case !f.Rules.Over(f.world):
+		result.Ending = ""
+	}
+	return result
+}
