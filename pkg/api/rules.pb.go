@@ -401,6 +401,11 @@ type Phase struct {
 	//	*Phase_Income
 	//	*Phase_Regenerate
 	//	*Phase_Aura
+	//	*Phase_Transit
+	//	*Phase_Send
+	//	*Phase_Grow
+	//	*Phase_Starve
+	//	*Phase_Attrit
 	Mechanism     isPhase_Mechanism `protobuf_oneof:"mechanism"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -560,6 +565,51 @@ func (x *Phase) GetAura() *Aura {
 	return nil
 }
 
+func (x *Phase) GetTransit() *Transit {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Transit); ok {
+			return x.Transit
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetSend() *Send {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Send); ok {
+			return x.Send
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetGrow() *Grow {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Grow); ok {
+			return x.Grow
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetStarve() *Starve {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Starve); ok {
+			return x.Starve
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetAttrit() *Attrit {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Attrit); ok {
+			return x.Attrit
+		}
+	}
+	return nil
+}
+
 type isPhase_Mechanism interface {
 	isPhase_Mechanism()
 }
@@ -629,6 +679,31 @@ type Phase_Aura struct {
 	Aura *Aura `protobuf:"bytes,16,opt,name=aura,proto3,oneof"`
 }
 
+type Phase_Transit struct {
+	// Stacks on links come nearer, and land.
+	Transit *Transit `protobuf:"bytes,20,opt,name=transit,proto3,oneof"`
+}
+
+type Phase_Send struct {
+	// Stacks send units along links.
+	Send *Send `protobuf:"bytes,21,opt,name=send,proto3,oneof"`
+}
+
+type Phase_Grow struct {
+	// Stacks that hold a site grow.
+	Grow *Grow `protobuf:"bytes,22,opt,name=grow,proto3,oneof"`
+}
+
+type Phase_Starve struct {
+	// Stacks on an overfull site shrink.
+	Starve *Starve `protobuf:"bytes,23,opt,name=starve,proto3,oneof"`
+}
+
+type Phase_Attrit struct {
+	// Stacks on one node wear each other down.
+	Attrit *Attrit `protobuf:"bytes,24,opt,name=attrit,proto3,oneof"`
+}
+
 func (*Phase_Move) isPhase_Mechanism() {}
 
 func (*Phase_Outnumber) isPhase_Mechanism() {}
@@ -654,6 +729,16 @@ func (*Phase_Income) isPhase_Mechanism() {}
 func (*Phase_Regenerate) isPhase_Mechanism() {}
 
 func (*Phase_Aura) isPhase_Mechanism() {}
+
+func (*Phase_Transit) isPhase_Mechanism() {}
+
+func (*Phase_Send) isPhase_Mechanism() {}
+
+func (*Phase_Grow) isPhase_Mechanism() {}
+
+func (*Phase_Starve) isPhase_Mechanism() {}
+
+func (*Phase_Attrit) isPhase_Mechanism() {}
 
 // How a game ends. It also ends when at most one side is left in it.
 type Victory struct {
@@ -827,7 +912,7 @@ var File_turnmesh_v1_rules_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\n" +
-	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x19turnmesh/v1/economy.proto\x1a\x16turnmesh/v1/move.proto\x1a\x1aturnmesh/v1/sequence.proto\x1a\x18turnmesh/v1/strike.proto\"\x81\x03\n" +
+	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x19turnmesh/v1/economy.proto\x1a\x16turnmesh/v1/move.proto\x1a\x1aturnmesh/v1/sequence.proto\x1a\x18turnmesh/v1/stacks.proto\x1a\x18turnmesh/v1/strike.proto\"\x81\x03\n" +
 	"\x05Rules\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x121\n" +
 	"\btopology\x18\x02 \x01(\v2\x15.turnmesh.v1.TopologyR\btopology\x122\n" +
@@ -854,7 +939,7 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	" \x01(\x05R\x10diagonalCooldown\"6\n" +
 	"\bSiteType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
-	"\x06blocks\x18\x02 \x01(\bR\x06blocks\"\x82\x05\n" +
+	"\x06blocks\x18\x02 \x01(\bR\x06blocks\"\xe4\x06\n" +
 	"\x05Phase\x12'\n" +
 	"\x04move\x18\x01 \x01(\v2\x11.turnmesh.v1.MoveH\x00R\x04move\x126\n" +
 	"\toutnumber\x18\x02 \x01(\v2\x16.turnmesh.v1.OutnumberH\x00R\toutnumber\x12'\n" +
@@ -872,7 +957,12 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\n" +
 	"regenerate\x18\x0f \x01(\v2\x17.turnmesh.v1.RegenerateH\x00R\n" +
 	"regenerate\x12'\n" +
-	"\x04aura\x18\x10 \x01(\v2\x11.turnmesh.v1.AuraH\x00R\x04auraB\v\n" +
+	"\x04aura\x18\x10 \x01(\v2\x11.turnmesh.v1.AuraH\x00R\x04aura\x120\n" +
+	"\atransit\x18\x14 \x01(\v2\x14.turnmesh.v1.TransitH\x00R\atransit\x12'\n" +
+	"\x04send\x18\x15 \x01(\v2\x11.turnmesh.v1.SendH\x00R\x04send\x12'\n" +
+	"\x04grow\x18\x16 \x01(\v2\x11.turnmesh.v1.GrowH\x00R\x04grow\x12-\n" +
+	"\x06starve\x18\x17 \x01(\v2\x13.turnmesh.v1.StarveH\x00R\x06starve\x12-\n" +
+	"\x06attrit\x18\x18 \x01(\v2\x13.turnmesh.v1.AttritH\x00R\x06attritB\v\n" +
 	"\tmechanism\"\x87\x01\n" +
 	"\aVictory\x12\x1d\n" +
 	"\n" +
@@ -930,6 +1020,11 @@ var file_turnmesh_v1_rules_proto_goTypes = []any{
 	(*Income)(nil),      // 22: turnmesh.v1.Income
 	(*Regenerate)(nil),  // 23: turnmesh.v1.Regenerate
 	(*Aura)(nil),        // 24: turnmesh.v1.Aura
+	(*Transit)(nil),     // 25: turnmesh.v1.Transit
+	(*Send)(nil),        // 26: turnmesh.v1.Send
+	(*Grow)(nil),        // 27: turnmesh.v1.Grow
+	(*Starve)(nil),      // 28: turnmesh.v1.Starve
+	(*Attrit)(nil),      // 29: turnmesh.v1.Attrit
 }
 var file_turnmesh_v1_rules_proto_depIdxs = []int32{
 	7,  // 0: turnmesh.v1.Rules.topology:type_name -> turnmesh.v1.Topology
@@ -954,13 +1049,18 @@ var file_turnmesh_v1_rules_proto_depIdxs = []int32{
 	22, // 19: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
 	23, // 20: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
 	24, // 21: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
-	6,  // 22: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
-	0,  // 23: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
-	24, // [24:24] is the sub-list for method output_type
-	24, // [24:24] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	25, // 22: turnmesh.v1.Phase.transit:type_name -> turnmesh.v1.Transit
+	26, // 23: turnmesh.v1.Phase.send:type_name -> turnmesh.v1.Send
+	27, // 24: turnmesh.v1.Phase.grow:type_name -> turnmesh.v1.Grow
+	28, // 25: turnmesh.v1.Phase.starve:type_name -> turnmesh.v1.Starve
+	29, // 26: turnmesh.v1.Phase.attrit:type_name -> turnmesh.v1.Attrit
+	6,  // 27: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
+	0,  // 28: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
+	29, // [29:29] is the sub-list for method output_type
+	29, // [29:29] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_rules_proto_init() }
@@ -973,6 +1073,7 @@ func file_turnmesh_v1_rules_proto_init() {
 	file_turnmesh_v1_economy_proto_init()
 	file_turnmesh_v1_move_proto_init()
 	file_turnmesh_v1_sequence_proto_init()
+	file_turnmesh_v1_stacks_proto_init()
 	file_turnmesh_v1_strike_proto_init()
 	file_turnmesh_v1_rules_proto_msgTypes[3].OneofWrappers = []any{
 		(*Phase_Move)(nil),
@@ -988,6 +1089,11 @@ func file_turnmesh_v1_rules_proto_init() {
 		(*Phase_Income)(nil),
 		(*Phase_Regenerate)(nil),
 		(*Phase_Aura)(nil),
+		(*Phase_Transit)(nil),
+		(*Phase_Send)(nil),
+		(*Phase_Grow)(nil),
+		(*Phase_Starve)(nil),
+		(*Phase_Attrit)(nil),
 	}
 	file_turnmesh_v1_rules_proto_msgTypes[5].OneofWrappers = []any{
 		(*Defeat_NoUnits)(nil),

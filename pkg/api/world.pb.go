@@ -512,7 +512,7 @@ type Order struct {
 	X int32 `protobuf:"varint,2,opt,name=x,proto3" json:"x,omitempty"`
 	// The row where it stands.
 	Y int32 `protobuf:"varint,3,opt,name=y,proto3" json:"y,omitempty"`
-	// The node where it stands, on a graph.
+	// On a graph: the node where it stands or, for a relay, where it is about to land.
 	Node string `protobuf:"bytes,4,opt,name=node,proto3" json:"node,omitempty"`
 	// What it does, in sequence.
 	Actions []*Action `protobuf:"bytes,5,rep,name=actions,proto3" json:"actions,omitempty"`
@@ -802,7 +802,7 @@ type SendAction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The node.
 	To string `protobuf:"bytes,1,opt,name=to,proto3" json:"to,omitempty"`
-	// How many go.
+	// How many go, out of all that the side has on the node when the send phase runs.
 	Count         int32 `protobuf:"varint,2,opt,name=count,proto3" json:"count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

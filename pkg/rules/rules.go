@@ -94,6 +94,16 @@ func (r *Rules) newPhase(in *api.Phase) (phase, error) {
 		p, err = r.newRegenerate(m.Regenerate)
 	case *api.Phase_Aura:
 		p, err = r.newAura(m.Aura)
+	case *api.Phase_Transit:
+		p, err = r.newTransit()
+	case *api.Phase_Send:
+		p, err = r.newSend()
+	case *api.Phase_Grow:
+		p, err = r.newGrow(m.Grow)
+	case *api.Phase_Starve:
+		p, err = r.newStarve(m.Starve)
+	case *api.Phase_Attrit:
+		p, err = r.newAttrit(m.Attrit)
 	default:
 		return nil, fault.At("mechanism", "name what the phase does, such as move")
 	}

@@ -29,6 +29,7 @@ type Stepper struct {
 	cells    []board.Cell
 	numbers  []int32
 	pairs    [][2]int32
+	stacks   stackIndex
 	queue    []queued
 	told     []uint8 // for each unit, a bit for each kind of action that it was given
 
@@ -47,6 +48,7 @@ func (s *Stepper) Step(w *world.World, orders []world.Order, dice Dice) {
 	for _, p := range s.rules.phases {
 		p.run(s)
 	}
+	s.dropEmptied()
 	w.Bury()
 	w.Turn++
 }

@@ -43,6 +43,19 @@ func MoveTo(unit int32, to board.Cell) Order {
 	return Order{Unit: unit, Actions: [2]Action{{Kind: Move, Cell: to}}}
 }
 
+// SendTo orders part of a stack along the link to a node.
+func SendTo(unit int32, to board.Cell, count int32) Order {
+	return Order{Unit: unit, Actions: [2]Action{{Kind: Send, Cell: to, Count: count}}}
+}
+
+// Post is the cell from which a unit acts: its own or, for a stack on a link, the node ahead.
+func (u *Unit) Post() board.Cell {
+	if u.LandsIn > 0 {
+		return u.Toward
+	}
+	return u.Cell
+}
+
 // Step orders a unit to a cell, or to hold if it is there already.
 func (w *World) Step(unit int32, to board.Cell) Order {
 	if w.Units[unit].Cell == to {
@@ -101,7 +114,7 @@ func (c *Catalog) CheckOrder(w *World, o *Order) error {
 func (c *Catalog) EncodeOrder(w *World, o *Order) *api.Order {
 	unit := &w.Units[o.Unit]
 	out := &api.Order{Unit: new(unit.ID)}
-	out.X, out.Y, out.Node = w.Board.Place(unit.Cell)
+	out.X, out.Y, out.Node = w.Board.Place(unit.Post())
 	position := func(cell board.Cell) *api.Position {
 		if cell == board.Nowhere {
 			return nil
@@ -141,8 +154,11 @@ func (c *Catalog) OrderReader(w *World, side int32) *OrderReader {
 	r := &OrderReader{c, w, make(map[int32]int32, len(w.Units)), map[board.Cell]int32{}}
 	for i, u := range w.Units {
 		r.byID[u.ID] = int32(i)
-		if u.Side == side && u.LandsIn == 0 {
-			r.byCell[u.Cell] = int32(i)
+		if u.Side != side || u.LandsIn > 1 {
+			continue
+		}
+		if _, taken := r.byCell[u.Post()]; !taken || u.LandsIn == 0 {
+			r.byCell[u.Post()] = int32(i)
 		}
 	}
 	return r

@@ -1,0 +1,140 @@
+package rules
+
+import (
+	"cmp"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+const (
+	maxRate  = 10
+	maxRatio = 1000
+)
+
+// Grow adds to a stack that is alone on a site and has room.
+type Grow struct {
+	Site int32
+	Rate float64
+	Base int32
+}
+
+// Starve thins the stacks on a site that holds more than its size.
+type Starve Grow
+
+// Attrit wears down stacks that share a node, in proportion to their enemies there.
+type Attrit struct {
+	Kills, Per int32
+}
+
+func (r *Rules) newCrowding(siteName string, rate float64, base int32) (Grow, error) {
+	site, err := r.SiteNames.Find("site", siteName)
+	if err == nil && rate == 0 && base == 0 {
+		err = fault.At("rate", "the phase would do nothing; give a rate, a base or both")
+	}
+	return Grow{site, rate, base}, cmp.Or(err, fault.Range("rate", rate, 0, maxRate), fault.Range("base", base, 0, world.MaxCount))
+}
+
+func (r *Rules) newGrow(in *api.Grow) (*Grow, error) {
+	g, err := r.newCrowding(in.GetSite(), in.GetRate(), in.GetBase())
+	return &g, cmp.Or(needStacks[*Grow](r), err)
+}
+
+func (r *Rules) newStarve(in *api.Starve) (*Starve, error) {
+	g, err := r.newCrowding(in.GetSite(), in.GetRate(), in.GetBase())
+	return (*Starve)(&g), cmp.Or(needStacks[*Starve](r), err)
+}
+
+func (r *Rules) newAttrit(in *api.Attrit) (*Attrit, error) {
+	a := &Attrit{cmp.Or(in.GetKills(), 1), cmp.Or(in.GetPer(), 1)}
+	return a, cmp.Or(needStacks[*Attrit](r), fault.Range("kills", a.Kills, 1, maxRatio), fault.Range("per", a.Per, 1, maxRatio))
+}
+
+// Smooth is what a count would grow to on a site of a size, before rounding and the cap.
+// The conversions stop a compiler from fusing products with sums, which would change some results.
+func (g *Grow) Smooth(count, size int32) float64 {
+	room := float64(size-count) / float64(size)
+	return float64(g.Base) + float64(float64(count)*(1+float64(g.Rate*room)))
+}
+
+// apply, here and below, changes the counts of the sides on one node.
+func (g *Grow) apply(counts []int32, size int32) {
+	total := sum(counts)
+	if total == 0 || total >= size {
+		return
+	}
+	for side, count := range counts {
+		if count == total {
+			counts[side] = min(size, int32(g.Smooth(count, size)))
+		}
+	}
+}
+
+func (v *Starve) apply(counts []int32, size int32) {
+	if size == 0 || sum(counts) <= size {
+		return
+	}
+	for side, count := range counts {
+		crowding := float64(count) / float64(size)
+		counts[side] = max(0, int32(float64(count)/(1+float64(v.Rate*crowding)))-v.Base)
+	}
+}
+
+// Loss is what a stack loses to a number of enemies.
+func (a *Attrit) Loss(enemies int32) int32 {
+	return int32(min((int64(enemies)*int64(a.Kills)+int64(a.Per)-1)/int64(a.Per), world.MaxCount))
+}
+
+func (a *Attrit) apply(counts []int32, _ int32) {
+	total := sum(counts)
+	for side, count := range counts {
+		if count > 0 && count < total {
+			counts[side] = max(0, count-a.Loss(total-count))
+		}
+	}
+}
+
+func sum(counts []int32) (total int32) {
+	for _, count := range counts {
+		total += count
+	}
+	return total
+}
+
+func (g *Grow) run(s *Stepper)   { s.settle(g.Site, g.apply) }
+func (v *Starve) run(s *Stepper) { s.settle(v.Site, v.apply) }
+func (a *Attrit) run(s *Stepper) { s.settle(world.Nobody, a.apply) }
+
+// settle applies a rule of counts to every node, with the size of its site of a type.
+func (s *Stepper) settle(siteType int32, apply func(counts []int32, size int32)) {
+	s.muster()
+	w := s.world
+	numbers := s.zeroed(w.Board.Size + len(w.Sides))
+	sizes, counts := numbers[:w.Board.Size], numbers[w.Board.Size:]
+	addSizes(sizes, w, siteType)
+	for node, size := range sizes {
+		stacks := s.stacksOn(board.Cell(node))
+		for side, slot := range stacks {
+			if counts[side] = 0; slot > 0 {
+				counts[side] = w.Units[slot-1].Count
+			}
+		}
+		apply(counts, size)
+		for side, slot := range stacks {
+			if slot > 0 {
+				stack := &w.Units[slot-1]
+				stack.Health, stack.Count = counts[side], cmp.Or(counts[side], stack.Count) // the fallen keep their count
+			}
+		}
+	}
+}
+
+func addSizes(sizes []int32, w *world.World, siteType int32) {
+	for i := range w.Sites {
+		if site := &w.Sites[i]; site.Type == siteType {
+			join(&sizes[site.Cell], site.Size)
+		}
+	}
+}
