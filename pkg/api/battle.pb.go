@@ -209,7 +209,7 @@ var File_turnmesh_v1_battle_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_battle_proto_rawDesc = "" +
 	"\n" +
-	"\x18turnmesh/v1/battle.proto\x12\vturnmesh.v1\x1a\x18turnmesh/v1/engine.proto\"F\n" +
+	"\x18turnmesh/v1/battle.proto\x12\vturnmesh.v1\x1a\x18turnmesh/v1/engine.proto\x1a\x16turnmesh/v1/odds.proto\"F\n" +
 	"\x1aBattleServiceSurveyRequest\x12(\n" +
 	"\x05brief\x18\x01 \x01(\v2\x12.turnmesh.v1.BriefR\x05brief\"J\n" +
 	"\x1bBattleServiceSurveyResponse\x12+\n" +
@@ -217,10 +217,11 @@ const file_turnmesh_v1_battle_proto_rawDesc = "" +
 	"\x1aBattleServiceRefineRequest\x12(\n" +
 	"\x05brief\x18\x01 \x01(\v2\x12.turnmesh.v1.BriefR\x05brief\"J\n" +
 	"\x1bBattleServiceRefineResponse\x12+\n" +
-	"\x06report\x18\x01 \x01(\v2\x13.turnmesh.v1.ReportR\x06report2\xc9\x01\n" +
+	"\x06report\x18\x01 \x01(\v2\x13.turnmesh.v1.ReportR\x06report2\x86\x02\n" +
 	"\rBattleService\x12[\n" +
 	"\x06Survey\x12'.turnmesh.v1.BattleServiceSurveyRequest\x1a(.turnmesh.v1.BattleServiceSurveyResponse\x12[\n" +
-	"\x06Refine\x12'.turnmesh.v1.BattleServiceRefineRequest\x1a(.turnmesh.v1.BattleServiceRefineResponseB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\x06Refine\x12'.turnmesh.v1.BattleServiceRefineRequest\x1a(.turnmesh.v1.BattleServiceRefineResponse\x12;\n" +
+	"\x04Odds\x12\x18.turnmesh.v1.OddsRequest\x1a\x19.turnmesh.v1.OddsResponseB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_battle_proto_rawDescOnce sync.Once
@@ -242,6 +243,8 @@ var file_turnmesh_v1_battle_proto_goTypes = []any{
 	(*BattleServiceRefineResponse)(nil), // 3: turnmesh.v1.BattleServiceRefineResponse
 	(*Brief)(nil),                       // 4: turnmesh.v1.Brief
 	(*Report)(nil),                      // 5: turnmesh.v1.Report
+	(*OddsRequest)(nil),                 // 6: turnmesh.v1.OddsRequest
+	(*OddsResponse)(nil),                // 7: turnmesh.v1.OddsResponse
 }
 var file_turnmesh_v1_battle_proto_depIdxs = []int32{
 	4, // 0: turnmesh.v1.BattleServiceSurveyRequest.brief:type_name -> turnmesh.v1.Brief
@@ -250,10 +253,12 @@ var file_turnmesh_v1_battle_proto_depIdxs = []int32{
 	5, // 3: turnmesh.v1.BattleServiceRefineResponse.report:type_name -> turnmesh.v1.Report
 	0, // 4: turnmesh.v1.BattleService.Survey:input_type -> turnmesh.v1.BattleServiceSurveyRequest
 	2, // 5: turnmesh.v1.BattleService.Refine:input_type -> turnmesh.v1.BattleServiceRefineRequest
-	1, // 6: turnmesh.v1.BattleService.Survey:output_type -> turnmesh.v1.BattleServiceSurveyResponse
-	3, // 7: turnmesh.v1.BattleService.Refine:output_type -> turnmesh.v1.BattleServiceRefineResponse
-	6, // [6:8] is the sub-list for method output_type
-	4, // [4:6] is the sub-list for method input_type
+	6, // 6: turnmesh.v1.BattleService.Odds:input_type -> turnmesh.v1.OddsRequest
+	1, // 7: turnmesh.v1.BattleService.Survey:output_type -> turnmesh.v1.BattleServiceSurveyResponse
+	3, // 8: turnmesh.v1.BattleService.Refine:output_type -> turnmesh.v1.BattleServiceRefineResponse
+	7, // 9: turnmesh.v1.BattleService.Odds:output_type -> turnmesh.v1.OddsResponse
+	7, // [7:10] is the sub-list for method output_type
+	4, // [4:7] is the sub-list for method input_type
 	4, // [4:4] is the sub-list for extension type_name
 	4, // [4:4] is the sub-list for extension extendee
 	0, // [0:4] is the sub-list for field type_name
@@ -265,6 +270,7 @@ func file_turnmesh_v1_battle_proto_init() {
 		return
 	}
 	file_turnmesh_v1_engine_proto_init()
+	file_turnmesh_v1_odds_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	BattleService_Survey_FullMethodName = "/turnmesh.v1.BattleService/Survey"
 	BattleService_Refine_FullMethodName = "/turnmesh.v1.BattleService/Refine"
+	BattleService_Odds_FullMethodName   = "/turnmesh.v1.BattleService/Odds"
 )
 
 // BattleServiceClient is the client API for BattleService service.
@@ -33,6 +34,8 @@ type BattleServiceClient interface {
 	Survey(ctx context.Context, in *BattleServiceSurveyRequest, opts ...grpc.CallOption) (*BattleServiceSurveyResponse, error)
 	// Searches the engagements.
 	Refine(ctx context.Context, in *BattleServiceRefineRequest, opts ...grpc.CallOption) (*BattleServiceRefineResponse, error)
+	// Forecasts a fight without playing a turn. Clients reach it at the gateway's address.
+	Odds(ctx context.Context, in *OddsRequest, opts ...grpc.CallOption) (*OddsResponse, error)
 }
 
 type battleServiceClient struct {
@@ -63,6 +66,16 @@ func (c *battleServiceClient) Refine(ctx context.Context, in *BattleServiceRefin
 	return out, nil
 }
 
+func (c *battleServiceClient) Odds(ctx context.Context, in *OddsRequest, opts ...grpc.CallOption) (*OddsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(OddsResponse)
+	err := c.cc.Invoke(ctx, BattleService_Odds_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // BattleServiceServer is the server API for BattleService service.
 // All implementations must embed UnimplementedBattleServiceServer
 // for forward compatibility.
@@ -73,6 +86,8 @@ type BattleServiceServer interface {
 	Survey(context.Context, *BattleServiceSurveyRequest) (*BattleServiceSurveyResponse, error)
 	// Searches the engagements.
 	Refine(context.Context, *BattleServiceRefineRequest) (*BattleServiceRefineResponse, error)
+	// Forecasts a fight without playing a turn. Clients reach it at the gateway's address.
+	Odds(context.Context, *OddsRequest) (*OddsResponse, error)
 	mustEmbedUnimplementedBattleServiceServer()
 }
 
@@ -88,6 +103,9 @@ func (UnimplementedBattleServiceServer) Survey(context.Context, *BattleServiceSu
 }
 func (UnimplementedBattleServiceServer) Refine(context.Context, *BattleServiceRefineRequest) (*BattleServiceRefineResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Refine not implemented")
+}
+func (UnimplementedBattleServiceServer) Odds(context.Context, *OddsRequest) (*OddsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Odds not implemented")
 }
 func (UnimplementedBattleServiceServer) mustEmbedUnimplementedBattleServiceServer() {}
 func (UnimplementedBattleServiceServer) testEmbeddedByValue()                       {}
@@ -146,6 +164,24 @@ func _BattleService_Refine_Handler(srv interface{}, ctx context.Context, dec fun
 	return interceptor(ctx, in, info, handler)
 }
 
+func _BattleService_Odds_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(OddsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(BattleServiceServer).Odds(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: BattleService_Odds_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(BattleServiceServer).Odds(ctx, req.(*OddsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // BattleService_ServiceDesc is the grpc.ServiceDesc for BattleService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -160,6 +196,10 @@ var BattleService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Refine",
 			Handler:    _BattleService_Refine_Handler,
+		},
+		{
+			MethodName: "Odds",
+			Handler:    _BattleService_Odds_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -100,7 +100,9 @@ type Rules struct {
 	Victory *Victory `protobuf:"bytes,8,opt,name=victory,proto3" json:"victory,omitempty"`
 	// How far each unit's two cooldown counters fall at the start of a turn. A unit can act while the
 	// counter is below this. 0 means 1, so that cooldowns are in turns.
-	CooldownRate  int32 `protobuf:"varint,9,opt,name=cooldown_rate,json=cooldownRate,proto3" json:"cooldown_rate,omitempty"`
+	CooldownRate int32 `protobuf:"varint,9,opt,name=cooldown_rate,json=cooldownRate,proto3" json:"cooldown_rate,omitempty"`
+	// How attack and defence scale the damage of strikes. Left out, unit types have neither.
+	Advantage     *Advantage `protobuf:"bytes,15,opt,name=advantage,proto3" json:"advantage,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -198,6 +200,13 @@ func (x *Rules) GetCooldownRate() int32 {
 	return 0
 }
 
+func (x *Rules) GetAdvantage() *Advantage {
+	if x != nil {
+		return x.Advantage
+	}
+	return nil
+}
+
 // A kind of unit.
 type UnitType struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -222,8 +231,30 @@ type UnitType struct {
 	StepCooldown int32 `protobuf:"varint,9,opt,name=step_cooldown,json=stepCooldown,proto3" json:"step_cooldown,omitempty"`
 	// In place of `step_cooldown`, for a diagonal step.
 	DiagonalCooldown int32 `protobuf:"varint,10,opt,name=diagonal_cooldown,json=diagonalCooldown,proto3" json:"diagonal_cooldown,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// What a striker's `attack` is set against.
+	Defence int32 `protobuf:"varint,20,opt,name=defence,proto3" json:"defence,omitempty"`
+	// Words by which a weapon's `bonuses` can name several unit types.
+	Tags []string `protobuf:"bytes,21,rep,name=tags,proto3" json:"tags,omitempty"`
+	// Where turns go by speed, as for all the fields below: the faster act first.
+	Speed int32 `protobuf:"varint,22,opt,name=speed,proto3" json:"speed,omitempty"`
+	// How far it moves in a turn. Left out, it is its speed, or any distance if it flies.
+	Steps int32 `protobuf:"varint,23,opt,name=steps,proto3" json:"steps,omitempty"`
+	// It passes over units and blocked cells.
+	Flies bool `protobuf:"varint,24,opt,name=flies,proto3" json:"flies,omitempty"`
+	// It also fills the cell behind its own: to the west for side 0, to the east for side 1.
+	Wide bool `protobuf:"varint,25,opt,name=wide,proto3" json:"wide,omitempty"`
+	// Its wounded creature heals at the start of each round.
+	Regenerates bool `protobuf:"varint,26,opt,name=regenerates,proto3" json:"regenerates,omitempty"`
+	// Its people. Armies that mix factions have lower morale.
+	Faction string `protobuf:"bytes,27,opt,name=faction,proto3" json:"faction,omitempty"`
+	// Its own morale is always 0.
+	Steady bool `protobuf:"varint,28,opt,name=steady,proto3" json:"steady,omitempty"`
+	// The morale that its own army loses for it. Only an army's greatest counts.
+	Unease int32 `protobuf:"varint,29,opt,name=unease,proto3" json:"unease,omitempty"`
+	// The morale that the enemy loses for it. Only an army's greatest counts.
+	Dread         int32 `protobuf:"varint,30,opt,name=dread,proto3" json:"dread,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *UnitType) Reset() {
@@ -326,6 +357,83 @@ func (x *UnitType) GetDiagonalCooldown() int32 {
 	return 0
 }
 
+func (x *UnitType) GetDefence() int32 {
+	if x != nil {
+		return x.Defence
+	}
+	return 0
+}
+
+func (x *UnitType) GetTags() []string {
+	if x != nil {
+		return x.Tags
+	}
+	return nil
+}
+
+func (x *UnitType) GetSpeed() int32 {
+	if x != nil {
+		return x.Speed
+	}
+	return 0
+}
+
+func (x *UnitType) GetSteps() int32 {
+	if x != nil {
+		return x.Steps
+	}
+	return 0
+}
+
+func (x *UnitType) GetFlies() bool {
+	if x != nil {
+		return x.Flies
+	}
+	return false
+}
+
+func (x *UnitType) GetWide() bool {
+	if x != nil {
+		return x.Wide
+	}
+	return false
+}
+
+func (x *UnitType) GetRegenerates() bool {
+	if x != nil {
+		return x.Regenerates
+	}
+	return false
+}
+
+func (x *UnitType) GetFaction() string {
+	if x != nil {
+		return x.Faction
+	}
+	return ""
+}
+
+func (x *UnitType) GetSteady() bool {
+	if x != nil {
+		return x.Steady
+	}
+	return false
+}
+
+func (x *UnitType) GetUnease() int32 {
+	if x != nil {
+		return x.Unease
+	}
+	return 0
+}
+
+func (x *UnitType) GetDread() int32 {
+	if x != nil {
+		return x.Dread
+	}
+	return 0
+}
+
 // A kind of site: something that lies on a cell and takes no orders to move, such as food or a town.
 type SiteType struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -406,6 +514,7 @@ type Phase struct {
 	//	*Phase_Grow
 	//	*Phase_Starve
 	//	*Phase_Attrit
+	//	*Phase_Initiative
 	Mechanism     isPhase_Mechanism `protobuf_oneof:"mechanism"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -610,6 +719,15 @@ func (x *Phase) GetAttrit() *Attrit {
 	return nil
 }
 
+func (x *Phase) GetInitiative() *Initiative {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Initiative); ok {
+			return x.Initiative
+		}
+	}
+	return nil
+}
+
 type isPhase_Mechanism interface {
 	isPhase_Mechanism()
 }
@@ -704,6 +822,11 @@ type Phase_Attrit struct {
 	Attrit *Attrit `protobuf:"bytes,24,opt,name=attrit,proto3,oneof"`
 }
 
+type Phase_Initiative struct {
+	// One unit acts, and the turn passes on by speed.
+	Initiative *Initiative `protobuf:"bytes,30,opt,name=initiative,proto3,oneof"`
+}
+
 func (*Phase_Move) isPhase_Mechanism() {}
 
 func (*Phase_Outnumber) isPhase_Mechanism() {}
@@ -739,6 +862,8 @@ func (*Phase_Grow) isPhase_Mechanism() {}
 func (*Phase_Starve) isPhase_Mechanism() {}
 
 func (*Phase_Attrit) isPhase_Mechanism() {}
+
+func (*Phase_Initiative) isPhase_Mechanism() {}
 
 // How a game ends. It also ends when at most one side is left in it.
 type Victory struct {
@@ -912,7 +1037,7 @@ var File_turnmesh_v1_rules_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\n" +
-	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x19turnmesh/v1/economy.proto\x1a\x16turnmesh/v1/move.proto\x1a\x1aturnmesh/v1/sequence.proto\x1a\x18turnmesh/v1/stacks.proto\x1a\x18turnmesh/v1/strike.proto\"\x81\x03\n" +
+	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x19turnmesh/v1/economy.proto\x1a\x1cturnmesh/v1/initiative.proto\x1a\x16turnmesh/v1/move.proto\x1a\x1aturnmesh/v1/sequence.proto\x1a\x18turnmesh/v1/stacks.proto\x1a\x18turnmesh/v1/strike.proto\x1a\x18turnmesh/v1/traits.proto\"\xb7\x03\n" +
 	"\x05Rules\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x121\n" +
 	"\btopology\x18\x02 \x01(\v2\x15.turnmesh.v1.TopologyR\btopology\x122\n" +
@@ -924,7 +1049,8 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\x03fog\x18\x06 \x01(\bR\x03fog\x12*\n" +
 	"\x06phases\x18\a \x03(\v2\x12.turnmesh.v1.PhaseR\x06phases\x12.\n" +
 	"\avictory\x18\b \x01(\v2\x14.turnmesh.v1.VictoryR\avictory\x12#\n" +
-	"\rcooldown_rate\x18\t \x01(\x05R\fcooldownRate\"\xd6\x02\n" +
+	"\rcooldown_rate\x18\t \x01(\x05R\fcooldownRate\x124\n" +
+	"\tadvantage\x18\x0f \x01(\v2\x16.turnmesh.v1.AdvantageR\tadvantage\"\xdc\x04\n" +
 	"\bUnitType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04cost\x18\x02 \x01(\x05R\x04cost\x12\x14\n" +
@@ -936,10 +1062,21 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\abuilder\x18\b \x01(\v2\x14.turnmesh.v1.BuilderR\abuilder\x12#\n" +
 	"\rstep_cooldown\x18\t \x01(\x05R\fstepCooldown\x12+\n" +
 	"\x11diagonal_cooldown\x18\n" +
-	" \x01(\x05R\x10diagonalCooldown\"6\n" +
+	" \x01(\x05R\x10diagonalCooldown\x12\x18\n" +
+	"\adefence\x18\x14 \x01(\x05R\adefence\x12\x12\n" +
+	"\x04tags\x18\x15 \x03(\tR\x04tags\x12\x14\n" +
+	"\x05speed\x18\x16 \x01(\x05R\x05speed\x12\x14\n" +
+	"\x05steps\x18\x17 \x01(\x05R\x05steps\x12\x14\n" +
+	"\x05flies\x18\x18 \x01(\bR\x05flies\x12\x12\n" +
+	"\x04wide\x18\x19 \x01(\bR\x04wide\x12 \n" +
+	"\vregenerates\x18\x1a \x01(\bR\vregenerates\x12\x18\n" +
+	"\afaction\x18\x1b \x01(\tR\afaction\x12\x16\n" +
+	"\x06steady\x18\x1c \x01(\bR\x06steady\x12\x16\n" +
+	"\x06unease\x18\x1d \x01(\x05R\x06unease\x12\x14\n" +
+	"\x05dread\x18\x1e \x01(\x05R\x05dread\"6\n" +
 	"\bSiteType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
-	"\x06blocks\x18\x02 \x01(\bR\x06blocks\"\xe4\x06\n" +
+	"\x06blocks\x18\x02 \x01(\bR\x06blocks\"\x9f\a\n" +
 	"\x05Phase\x12'\n" +
 	"\x04move\x18\x01 \x01(\v2\x11.turnmesh.v1.MoveH\x00R\x04move\x126\n" +
 	"\toutnumber\x18\x02 \x01(\v2\x16.turnmesh.v1.OutnumberH\x00R\toutnumber\x12'\n" +
@@ -962,7 +1099,10 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\x04send\x18\x15 \x01(\v2\x11.turnmesh.v1.SendH\x00R\x04send\x12'\n" +
 	"\x04grow\x18\x16 \x01(\v2\x11.turnmesh.v1.GrowH\x00R\x04grow\x12-\n" +
 	"\x06starve\x18\x17 \x01(\v2\x13.turnmesh.v1.StarveH\x00R\x06starve\x12-\n" +
-	"\x06attrit\x18\x18 \x01(\v2\x13.turnmesh.v1.AttritH\x00R\x06attritB\v\n" +
+	"\x06attrit\x18\x18 \x01(\v2\x13.turnmesh.v1.AttritH\x00R\x06attrit\x129\n" +
+	"\n" +
+	"initiative\x18\x1e \x01(\v2\x17.turnmesh.v1.InitiativeH\x00R\n" +
+	"initiativeB\v\n" +
 	"\tmechanism\"\x87\x01\n" +
 	"\aVictory\x12\x1d\n" +
 	"\n" +
@@ -1004,27 +1144,29 @@ var file_turnmesh_v1_rules_proto_goTypes = []any{
 	(*Defeat)(nil),      // 6: turnmesh.v1.Defeat
 	(*Topology)(nil),    // 7: turnmesh.v1.Topology
 	(*TerrainType)(nil), // 8: turnmesh.v1.TerrainType
-	(*Radius)(nil),      // 9: turnmesh.v1.Radius
-	(*Weapon)(nil),      // 10: turnmesh.v1.Weapon
-	(*Builder)(nil),     // 11: turnmesh.v1.Builder
-	(*Move)(nil),        // 12: turnmesh.v1.Move
-	(*Outnumber)(nil),   // 13: turnmesh.v1.Outnumber
-	(*Raze)(nil),        // 14: turnmesh.v1.Raze
-	(*Spawn)(nil),       // 15: turnmesh.v1.Spawn
-	(*Gather)(nil),      // 16: turnmesh.v1.Gather
-	(*Scatter)(nil),     // 17: turnmesh.v1.Scatter
-	(*Strike)(nil),      // 18: turnmesh.v1.Strike
-	(*Build)(nil),       // 19: turnmesh.v1.Build
-	(*OneByOne)(nil),    // 20: turnmesh.v1.OneByOne
-	(*Capture)(nil),     // 21: turnmesh.v1.Capture
-	(*Income)(nil),      // 22: turnmesh.v1.Income
-	(*Regenerate)(nil),  // 23: turnmesh.v1.Regenerate
-	(*Aura)(nil),        // 24: turnmesh.v1.Aura
-	(*Transit)(nil),     // 25: turnmesh.v1.Transit
-	(*Send)(nil),        // 26: turnmesh.v1.Send
-	(*Grow)(nil),        // 27: turnmesh.v1.Grow
-	(*Starve)(nil),      // 28: turnmesh.v1.Starve
-	(*Attrit)(nil),      // 29: turnmesh.v1.Attrit
+	(*Advantage)(nil),   // 9: turnmesh.v1.Advantage
+	(*Radius)(nil),      // 10: turnmesh.v1.Radius
+	(*Weapon)(nil),      // 11: turnmesh.v1.Weapon
+	(*Builder)(nil),     // 12: turnmesh.v1.Builder
+	(*Move)(nil),        // 13: turnmesh.v1.Move
+	(*Outnumber)(nil),   // 14: turnmesh.v1.Outnumber
+	(*Raze)(nil),        // 15: turnmesh.v1.Raze
+	(*Spawn)(nil),       // 16: turnmesh.v1.Spawn
+	(*Gather)(nil),      // 17: turnmesh.v1.Gather
+	(*Scatter)(nil),     // 18: turnmesh.v1.Scatter
+	(*Strike)(nil),      // 19: turnmesh.v1.Strike
+	(*Build)(nil),       // 20: turnmesh.v1.Build
+	(*OneByOne)(nil),    // 21: turnmesh.v1.OneByOne
+	(*Capture)(nil),     // 22: turnmesh.v1.Capture
+	(*Income)(nil),      // 23: turnmesh.v1.Income
+	(*Regenerate)(nil),  // 24: turnmesh.v1.Regenerate
+	(*Aura)(nil),        // 25: turnmesh.v1.Aura
+	(*Transit)(nil),     // 26: turnmesh.v1.Transit
+	(*Send)(nil),        // 27: turnmesh.v1.Send
+	(*Grow)(nil),        // 28: turnmesh.v1.Grow
+	(*Starve)(nil),      // 29: turnmesh.v1.Starve
+	(*Attrit)(nil),      // 30: turnmesh.v1.Attrit
+	(*Initiative)(nil),  // 31: turnmesh.v1.Initiative
 }
 var file_turnmesh_v1_rules_proto_depIdxs = []int32{
 	7,  // 0: turnmesh.v1.Rules.topology:type_name -> turnmesh.v1.Topology
@@ -1033,34 +1175,36 @@ var file_turnmesh_v1_rules_proto_depIdxs = []int32{
 	3,  // 3: turnmesh.v1.Rules.site_types:type_name -> turnmesh.v1.SiteType
 	4,  // 4: turnmesh.v1.Rules.phases:type_name -> turnmesh.v1.Phase
 	5,  // 5: turnmesh.v1.Rules.victory:type_name -> turnmesh.v1.Victory
-	9,  // 6: turnmesh.v1.UnitType.sight:type_name -> turnmesh.v1.Radius
-	10, // 7: turnmesh.v1.UnitType.weapon:type_name -> turnmesh.v1.Weapon
-	11, // 8: turnmesh.v1.UnitType.builder:type_name -> turnmesh.v1.Builder
-	12, // 9: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
-	13, // 10: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
-	14, // 11: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
-	15, // 12: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
-	16, // 13: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
-	17, // 14: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
-	18, // 15: turnmesh.v1.Phase.strike:type_name -> turnmesh.v1.Strike
-	19, // 16: turnmesh.v1.Phase.build:type_name -> turnmesh.v1.Build
-	20, // 17: turnmesh.v1.Phase.one_by_one:type_name -> turnmesh.v1.OneByOne
-	21, // 18: turnmesh.v1.Phase.capture:type_name -> turnmesh.v1.Capture
-	22, // 19: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
-	23, // 20: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
-	24, // 21: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
-	25, // 22: turnmesh.v1.Phase.transit:type_name -> turnmesh.v1.Transit
-	26, // 23: turnmesh.v1.Phase.send:type_name -> turnmesh.v1.Send
-	27, // 24: turnmesh.v1.Phase.grow:type_name -> turnmesh.v1.Grow
-	28, // 25: turnmesh.v1.Phase.starve:type_name -> turnmesh.v1.Starve
-	29, // 26: turnmesh.v1.Phase.attrit:type_name -> turnmesh.v1.Attrit
-	6,  // 27: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
-	0,  // 28: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
-	29, // [29:29] is the sub-list for method output_type
-	29, // [29:29] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	9,  // 6: turnmesh.v1.Rules.advantage:type_name -> turnmesh.v1.Advantage
+	10, // 7: turnmesh.v1.UnitType.sight:type_name -> turnmesh.v1.Radius
+	11, // 8: turnmesh.v1.UnitType.weapon:type_name -> turnmesh.v1.Weapon
+	12, // 9: turnmesh.v1.UnitType.builder:type_name -> turnmesh.v1.Builder
+	13, // 10: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
+	14, // 11: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
+	15, // 12: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
+	16, // 13: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
+	17, // 14: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
+	18, // 15: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
+	19, // 16: turnmesh.v1.Phase.strike:type_name -> turnmesh.v1.Strike
+	20, // 17: turnmesh.v1.Phase.build:type_name -> turnmesh.v1.Build
+	21, // 18: turnmesh.v1.Phase.one_by_one:type_name -> turnmesh.v1.OneByOne
+	22, // 19: turnmesh.v1.Phase.capture:type_name -> turnmesh.v1.Capture
+	23, // 20: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
+	24, // 21: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
+	25, // 22: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
+	26, // 23: turnmesh.v1.Phase.transit:type_name -> turnmesh.v1.Transit
+	27, // 24: turnmesh.v1.Phase.send:type_name -> turnmesh.v1.Send
+	28, // 25: turnmesh.v1.Phase.grow:type_name -> turnmesh.v1.Grow
+	29, // 26: turnmesh.v1.Phase.starve:type_name -> turnmesh.v1.Starve
+	30, // 27: turnmesh.v1.Phase.attrit:type_name -> turnmesh.v1.Attrit
+	31, // 28: turnmesh.v1.Phase.initiative:type_name -> turnmesh.v1.Initiative
+	6,  // 29: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
+	0,  // 30: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
+	31, // [31:31] is the sub-list for method output_type
+	31, // [31:31] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_rules_proto_init() }
@@ -1071,10 +1215,12 @@ func file_turnmesh_v1_rules_proto_init() {
 	file_turnmesh_v1_board_proto_init()
 	file_turnmesh_v1_colony_proto_init()
 	file_turnmesh_v1_economy_proto_init()
+	file_turnmesh_v1_initiative_proto_init()
 	file_turnmesh_v1_move_proto_init()
 	file_turnmesh_v1_sequence_proto_init()
 	file_turnmesh_v1_stacks_proto_init()
 	file_turnmesh_v1_strike_proto_init()
+	file_turnmesh_v1_traits_proto_init()
 	file_turnmesh_v1_rules_proto_msgTypes[3].OneofWrappers = []any{
 		(*Phase_Move)(nil),
 		(*Phase_Outnumber)(nil),
@@ -1094,6 +1240,7 @@ func file_turnmesh_v1_rules_proto_init() {
 		(*Phase_Grow)(nil),
 		(*Phase_Starve)(nil),
 		(*Phase_Attrit)(nil),
+		(*Phase_Initiative)(nil),
 	}
 	file_turnmesh_v1_rules_proto_msgTypes[5].OneofWrappers = []any{
 		(*Defeat_NoUnits)(nil),

@@ -31,7 +31,33 @@ type Weapon struct {
 	// In place of `damage`, by the victim's unit type. 0 means that the type cannot be attacked.
 	DamageTo map[string]int32 `protobuf:"bytes,3,rep,name=damage_to,json=damageTo,proto3" json:"damage_to,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	// What a strike adds to the action counter. Left out, the unit strikes once a turn.
-	Cooldown      int32 `protobuf:"varint,4,opt,name=cooldown,proto3" json:"cooldown,omitempty"`
+	Cooldown int32 `protobuf:"varint,4,opt,name=cooldown,proto3" json:"cooldown,omitempty"`
+	// Damage is rolled once for the whole stack, evenly from `damage` up to this for each creature.
+	// Left out, it is fixed. It does not apply to the types in `damage_to`.
+	DamageMax int32 `protobuf:"varint,5,opt,name=damage_max,json=damageMax,proto3" json:"damage_max,omitempty"`
+	// What is set against the victim's `defence`.
+	Attack int32 `protobuf:"varint,6,opt,name=attack,proto3" json:"attack,omitempty"`
+	// More or less damage to some victims. All that apply are multiplied.
+	Bonuses []*Bonus `protobuf:"bytes,7,rep,name=bonuses,proto3" json:"bonuses,omitempty"`
+	// Less damage at a distance.
+	Falloff *Falloff `protobuf:"bytes,8,opt,name=falloff,proto3" json:"falloff,omitempty"`
+	// Where turns go by speed, as for all the fields below: the strikes in one melee attack.
+	// A retaliation follows the first. 0 means 1.
+	Blows int32 `protobuf:"varint,9,opt,name=blows,proto3" json:"blows,omitempty"`
+	// How many melee attacks it strikes back at in a round. -1 means all.
+	Retaliations int32 `protobuf:"varint,10,opt,name=retaliations,proto3" json:"retaliations,omitempty"`
+	// Its targets do not strike back.
+	Unanswered bool `protobuf:"varint,11,opt,name=unanswered,proto3" json:"unanswered,omitempty"`
+	// A melee strike also hits the unit in the next cell along its line, friend or foe.
+	Pierces bool `protobuf:"varint,12,opt,name=pierces,proto3" json:"pierces,omitempty"`
+	// A melee strike hits every adjacent enemy.
+	Sweeps bool `protobuf:"varint,13,opt,name=sweeps,proto3" json:"sweeps,omitempty"`
+	// Kills give it health.
+	Drain *Drain `protobuf:"bytes,14,opt,name=drain,proto3" json:"drain,omitempty"`
+	// A strike may cut down part of a stack.
+	Cull *Cull `protobuf:"bytes,15,opt,name=cull,proto3" json:"cull,omitempty"`
+	// How it shoots, if its range goes beyond the next cell.
+	Missile       *Missile `protobuf:"bytes,16,opt,name=missile,proto3" json:"missile,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -92,6 +118,90 @@ func (x *Weapon) GetCooldown() int32 {
 		return x.Cooldown
 	}
 	return 0
+}
+
+func (x *Weapon) GetDamageMax() int32 {
+	if x != nil {
+		return x.DamageMax
+	}
+	return 0
+}
+
+func (x *Weapon) GetAttack() int32 {
+	if x != nil {
+		return x.Attack
+	}
+	return 0
+}
+
+func (x *Weapon) GetBonuses() []*Bonus {
+	if x != nil {
+		return x.Bonuses
+	}
+	return nil
+}
+
+func (x *Weapon) GetFalloff() *Falloff {
+	if x != nil {
+		return x.Falloff
+	}
+	return nil
+}
+
+func (x *Weapon) GetBlows() int32 {
+	if x != nil {
+		return x.Blows
+	}
+	return 0
+}
+
+func (x *Weapon) GetRetaliations() int32 {
+	if x != nil {
+		return x.Retaliations
+	}
+	return 0
+}
+
+func (x *Weapon) GetUnanswered() bool {
+	if x != nil {
+		return x.Unanswered
+	}
+	return false
+}
+
+func (x *Weapon) GetPierces() bool {
+	if x != nil {
+		return x.Pierces
+	}
+	return false
+}
+
+func (x *Weapon) GetSweeps() bool {
+	if x != nil {
+		return x.Sweeps
+	}
+	return false
+}
+
+func (x *Weapon) GetDrain() *Drain {
+	if x != nil {
+		return x.Drain
+	}
+	return nil
+}
+
+func (x *Weapon) GetCull() *Cull {
+	if x != nil {
+		return x.Cull
+	}
+	return nil
+}
+
+func (x *Weapon) GetMissile() *Missile {
+	if x != nil {
+		return x.Missile
+	}
+	return nil
 }
 
 // Each unit with a `strike` action hits an enemy in range of its weapon.
@@ -290,12 +400,28 @@ var File_turnmesh_v1_strike_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_strike_proto_rawDesc = "" +
 	"\n" +
-	"\x18turnmesh/v1/strike.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\"\xe4\x01\n" +
+	"\x18turnmesh/v1/strike.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/traits.proto\"\x86\x05\n" +
 	"\x06Weapon\x12)\n" +
 	"\x05range\x18\x01 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\x12\x16\n" +
 	"\x06damage\x18\x02 \x01(\x05R\x06damage\x12>\n" +
 	"\tdamage_to\x18\x03 \x03(\v2!.turnmesh.v1.Weapon.DamageToEntryR\bdamageTo\x12\x1a\n" +
-	"\bcooldown\x18\x04 \x01(\x05R\bcooldown\x1a;\n" +
+	"\bcooldown\x18\x04 \x01(\x05R\bcooldown\x12\x1d\n" +
+	"\n" +
+	"damage_max\x18\x05 \x01(\x05R\tdamageMax\x12\x16\n" +
+	"\x06attack\x18\x06 \x01(\x05R\x06attack\x12,\n" +
+	"\abonuses\x18\a \x03(\v2\x12.turnmesh.v1.BonusR\abonuses\x12.\n" +
+	"\afalloff\x18\b \x01(\v2\x14.turnmesh.v1.FalloffR\afalloff\x12\x14\n" +
+	"\x05blows\x18\t \x01(\x05R\x05blows\x12\"\n" +
+	"\fretaliations\x18\n" +
+	" \x01(\x05R\fretaliations\x12\x1e\n" +
+	"\n" +
+	"unanswered\x18\v \x01(\bR\n" +
+	"unanswered\x12\x18\n" +
+	"\apierces\x18\f \x01(\bR\apierces\x12\x16\n" +
+	"\x06sweeps\x18\r \x01(\bR\x06sweeps\x12(\n" +
+	"\x05drain\x18\x0e \x01(\v2\x12.turnmesh.v1.DrainR\x05drain\x12%\n" +
+	"\x04cull\x18\x0f \x01(\v2\x11.turnmesh.v1.CullR\x04cull\x12.\n" +
+	"\amissile\x18\x10 \x01(\v2\x14.turnmesh.v1.MissileR\amissile\x1a;\n" +
 	"\rDamageToEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"i\n" +
@@ -335,16 +461,26 @@ var file_turnmesh_v1_strike_proto_goTypes = []any{
 	(*Regenerate)(nil), // 3: turnmesh.v1.Regenerate
 	nil,                // 4: turnmesh.v1.Weapon.DamageToEntry
 	(*Radius)(nil),     // 5: turnmesh.v1.Radius
+	(*Bonus)(nil),      // 6: turnmesh.v1.Bonus
+	(*Falloff)(nil),    // 7: turnmesh.v1.Falloff
+	(*Drain)(nil),      // 8: turnmesh.v1.Drain
+	(*Cull)(nil),       // 9: turnmesh.v1.Cull
+	(*Missile)(nil),    // 10: turnmesh.v1.Missile
 }
 var file_turnmesh_v1_strike_proto_depIdxs = []int32{
-	5, // 0: turnmesh.v1.Weapon.range:type_name -> turnmesh.v1.Radius
-	4, // 1: turnmesh.v1.Weapon.damage_to:type_name -> turnmesh.v1.Weapon.DamageToEntry
-	5, // 2: turnmesh.v1.Aura.range:type_name -> turnmesh.v1.Radius
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	5,  // 0: turnmesh.v1.Weapon.range:type_name -> turnmesh.v1.Radius
+	4,  // 1: turnmesh.v1.Weapon.damage_to:type_name -> turnmesh.v1.Weapon.DamageToEntry
+	6,  // 2: turnmesh.v1.Weapon.bonuses:type_name -> turnmesh.v1.Bonus
+	7,  // 3: turnmesh.v1.Weapon.falloff:type_name -> turnmesh.v1.Falloff
+	8,  // 4: turnmesh.v1.Weapon.drain:type_name -> turnmesh.v1.Drain
+	9,  // 5: turnmesh.v1.Weapon.cull:type_name -> turnmesh.v1.Cull
+	10, // 6: turnmesh.v1.Weapon.missile:type_name -> turnmesh.v1.Missile
+	5,  // 7: turnmesh.v1.Aura.range:type_name -> turnmesh.v1.Radius
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_strike_proto_init() }
@@ -353,6 +489,7 @@ func file_turnmesh_v1_strike_proto_init() {
 		return
 	}
 	file_turnmesh_v1_board_proto_init()
+	file_turnmesh_v1_traits_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

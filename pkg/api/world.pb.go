@@ -149,7 +149,23 @@ type Unit struct {
 	// For a stack on a link: the node ahead of it. `node` is the one that it left.
 	Toward string `protobuf:"bytes,12,opt,name=toward,proto3" json:"toward,omitempty"`
 	// For a stack on a link: how many turns until it lands, 1 being this turn.
-	LandsIn       int32 `protobuf:"varint,13,opt,name=lands_in,json=landsIn,proto3" json:"lands_in,omitempty"`
+	LandsIn int32 `protobuf:"varint,13,opt,name=lands_in,json=landsIn,proto3" json:"lands_in,omitempty"`
+	// Where turns go by speed, as for all the fields below: it has had its turn in this round.
+	Acted bool `protobuf:"varint,20,opt,name=acted,proto3" json:"acted,omitempty"`
+	// It has put off its turn in this round.
+	Waited bool `protobuf:"varint,21,opt,name=waited,proto3" json:"waited,omitempty"`
+	// For the active unit: this turn is an extra one, which can earn no other.
+	ExtraTurn bool `protobuf:"varint,22,opt,name=extra_turn,json=extraTurn,proto3" json:"extra_turn,omitempty"`
+	// How many times it has struck back in this round.
+	Retaliated int32 `protobuf:"varint,23,opt,name=retaliated,proto3" json:"retaliated,omitempty"`
+	// How many of its shots it has used.
+	ShotsUsed int32 `protobuf:"varint,24,opt,name=shots_used,json=shotsUsed,proto3" json:"shots_used,omitempty"`
+	// Its morale. In a battle yet to begin, it is added to that of its army.
+	Morale int32 `protobuf:"varint,25,opt,name=morale,proto3" json:"morale,omitempty"`
+	// Its count when the battle began. 0 means its present count.
+	FullCount int32 `protobuf:"varint,26,opt,name=full_count,json=fullCount,proto3" json:"full_count,omitempty"`
+	// The rounds that it has seen begin since the last death on either side.
+	Lull          int32 `protobuf:"varint,27,opt,name=lull,proto3" json:"lull,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -271,6 +287,62 @@ func (x *Unit) GetToward() string {
 func (x *Unit) GetLandsIn() int32 {
 	if x != nil {
 		return x.LandsIn
+	}
+	return 0
+}
+
+func (x *Unit) GetActed() bool {
+	if x != nil {
+		return x.Acted
+	}
+	return false
+}
+
+func (x *Unit) GetWaited() bool {
+	if x != nil {
+		return x.Waited
+	}
+	return false
+}
+
+func (x *Unit) GetExtraTurn() bool {
+	if x != nil {
+		return x.ExtraTurn
+	}
+	return false
+}
+
+func (x *Unit) GetRetaliated() int32 {
+	if x != nil {
+		return x.Retaliated
+	}
+	return 0
+}
+
+func (x *Unit) GetShotsUsed() int32 {
+	if x != nil {
+		return x.ShotsUsed
+	}
+	return 0
+}
+
+func (x *Unit) GetMorale() int32 {
+	if x != nil {
+		return x.Morale
+	}
+	return 0
+}
+
+func (x *Unit) GetFullCount() int32 {
+	if x != nil {
+		return x.FullCount
+	}
+	return 0
+}
+
+func (x *Unit) GetLull() int32 {
+	if x != nil {
+		return x.Lull
 	}
 	return 0
 }
@@ -623,6 +695,7 @@ type Action struct {
 	//	*Action_Strike
 	//	*Action_Send
 	//	*Action_Build
+	//	*Action_Wait
 	Kind          isAction_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -701,6 +774,15 @@ func (x *Action) GetBuild() *BuildAction {
 	return nil
 }
 
+func (x *Action) GetWait() *WaitAction {
+	if x != nil {
+		if x, ok := x.Kind.(*Action_Wait); ok {
+			return x.Wait
+		}
+	}
+	return nil
+}
+
 type isAction_Kind interface {
 	isAction_Kind()
 }
@@ -725,6 +807,11 @@ type Action_Build struct {
 	Build *BuildAction `protobuf:"bytes,4,opt,name=build,proto3,oneof"`
 }
 
+type Action_Wait struct {
+	// Act later in the round, where the rules allow it.
+	Wait *WaitAction `protobuf:"bytes,5,opt,name=wait,proto3,oneof"`
+}
+
 func (*Action_Move) isAction_Kind() {}
 
 func (*Action_Strike) isAction_Kind() {}
@@ -732,6 +819,8 @@ func (*Action_Strike) isAction_Kind() {}
 func (*Action_Send) isAction_Kind() {}
 
 func (*Action_Build) isAction_Kind() {}
+
+func (*Action_Wait) isAction_Kind() {}
 
 // An attack on one unit.
 type StrikeAction struct {
@@ -907,6 +996,43 @@ func (x *BuildAction) GetAt() *Position {
 	return nil
 }
 
+// The putting off of a turn.
+type WaitAction struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WaitAction) Reset() {
+	*x = WaitAction{}
+	mi := &file_turnmesh_v1_world_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WaitAction) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WaitAction) ProtoMessage() {}
+
+func (x *WaitAction) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_world_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WaitAction.ProtoReflect.Descriptor instead.
+func (*WaitAction) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_world_proto_rawDescGZIP(), []int{10}
+}
+
 var File_turnmesh_v1_world_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_world_proto_rawDesc = "" +
@@ -920,7 +1046,7 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\x06ground\x18\x05 \x03(\v2\x13.turnmesh.v1.GroundR\x06ground\x12)\n" +
 	"\x06fallen\x18\x06 \x03(\v2\x11.turnmesh.v1.UnitR\x06fallen\x12\x1b\n" +
 	"\x06active\x18\a \x01(\x05H\x00R\x06active\x88\x01\x01B\t\n" +
-	"\a_active\"\xa9\x02\n" +
+	"\a_active\"\x80\x04\n" +
 	"\x04Unit\x12\x13\n" +
 	"\x02id\x18\x01 \x01(\x05H\x00R\x02id\x88\x01\x01\x12\x12\n" +
 	"\x04side\x18\x02 \x01(\x05R\x04side\x12\x12\n" +
@@ -935,7 +1061,20 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	" \x01(\x05R\aactWait\x12\x14\n" +
 	"\x05money\x18\v \x01(\x05R\x05money\x12\x16\n" +
 	"\x06toward\x18\f \x01(\tR\x06toward\x12\x19\n" +
-	"\blands_in\x18\r \x01(\x05R\alandsInB\x05\n" +
+	"\blands_in\x18\r \x01(\x05R\alandsIn\x12\x14\n" +
+	"\x05acted\x18\x14 \x01(\bR\x05acted\x12\x16\n" +
+	"\x06waited\x18\x15 \x01(\bR\x06waited\x12\x1d\n" +
+	"\n" +
+	"extra_turn\x18\x16 \x01(\bR\textraTurn\x12\x1e\n" +
+	"\n" +
+	"retaliated\x18\x17 \x01(\x05R\n" +
+	"retaliated\x12\x1d\n" +
+	"\n" +
+	"shots_used\x18\x18 \x01(\x05R\tshotsUsed\x12\x16\n" +
+	"\x06morale\x18\x19 \x01(\x05R\x06morale\x12\x1d\n" +
+	"\n" +
+	"full_count\x18\x1a \x01(\x05R\tfullCount\x12\x12\n" +
+	"\x04lull\x18\x1b \x01(\x05R\x04lullB\x05\n" +
 	"\x03_id\"\x80\x01\n" +
 	"\x04Site\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x17\n" +
@@ -963,12 +1102,13 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\x06engine\x18\x06 \x01(\tR\x06engine\x12\x16\n" +
 	"\x06reason\x18\a \x01(\tR\x06reason\x12\x12\n" +
 	"\x04gain\x18\b \x01(\x02R\x04gainB\a\n" +
-	"\x05_unit\"\xd3\x01\n" +
+	"\x05_unit\"\x82\x02\n" +
 	"\x06Action\x12+\n" +
 	"\x04move\x18\x01 \x01(\v2\x15.turnmesh.v1.PositionH\x00R\x04move\x123\n" +
 	"\x06strike\x18\x02 \x01(\v2\x19.turnmesh.v1.StrikeActionH\x00R\x06strike\x12-\n" +
 	"\x04send\x18\x03 \x01(\v2\x17.turnmesh.v1.SendActionH\x00R\x04send\x120\n" +
-	"\x05build\x18\x04 \x01(\v2\x18.turnmesh.v1.BuildActionH\x00R\x05buildB\x06\n" +
+	"\x05build\x18\x04 \x01(\v2\x18.turnmesh.v1.BuildActionH\x00R\x05build\x12-\n" +
+	"\x04wait\x18\x05 \x01(\v2\x17.turnmesh.v1.WaitActionH\x00R\x04waitB\x06\n" +
 	"\x04kind\"x\n" +
 	"\fStrikeAction\x12\x16\n" +
 	"\x06target\x18\x01 \x01(\x05R\x06target\x12%\n" +
@@ -980,7 +1120,9 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\x05count\x18\x02 \x01(\x05R\x05count\"H\n" +
 	"\vBuildAction\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12%\n" +
-	"\x02at\x18\x02 \x01(\v2\x15.turnmesh.v1.PositionR\x02atB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\x02at\x18\x02 \x01(\v2\x15.turnmesh.v1.PositionR\x02at\"\f\n" +
+	"\n" +
+	"WaitActionB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_world_proto_rawDescOnce sync.Once
@@ -994,7 +1136,7 @@ func file_turnmesh_v1_world_proto_rawDescGZIP() []byte {
 	return file_turnmesh_v1_world_proto_rawDescData
 }
 
-var file_turnmesh_v1_world_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_turnmesh_v1_world_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_turnmesh_v1_world_proto_goTypes = []any{
 	(*Observation)(nil),  // 0: turnmesh.v1.Observation
 	(*Unit)(nil),         // 1: turnmesh.v1.Unit
@@ -1006,7 +1148,8 @@ var file_turnmesh_v1_world_proto_goTypes = []any{
 	(*StrikeAction)(nil), // 7: turnmesh.v1.StrikeAction
 	(*SendAction)(nil),   // 8: turnmesh.v1.SendAction
 	(*BuildAction)(nil),  // 9: turnmesh.v1.BuildAction
-	(*Position)(nil),     // 10: turnmesh.v1.Position
+	(*WaitAction)(nil),   // 10: turnmesh.v1.WaitAction
+	(*Position)(nil),     // 11: turnmesh.v1.Position
 }
 var file_turnmesh_v1_world_proto_depIdxs = []int32{
 	1,  // 0: turnmesh.v1.Observation.units:type_name -> turnmesh.v1.Unit
@@ -1015,18 +1158,19 @@ var file_turnmesh_v1_world_proto_depIdxs = []int32{
 	4,  // 3: turnmesh.v1.Observation.ground:type_name -> turnmesh.v1.Ground
 	1,  // 4: turnmesh.v1.Observation.fallen:type_name -> turnmesh.v1.Unit
 	6,  // 5: turnmesh.v1.Order.actions:type_name -> turnmesh.v1.Action
-	10, // 6: turnmesh.v1.Action.move:type_name -> turnmesh.v1.Position
+	11, // 6: turnmesh.v1.Action.move:type_name -> turnmesh.v1.Position
 	7,  // 7: turnmesh.v1.Action.strike:type_name -> turnmesh.v1.StrikeAction
 	8,  // 8: turnmesh.v1.Action.send:type_name -> turnmesh.v1.SendAction
 	9,  // 9: turnmesh.v1.Action.build:type_name -> turnmesh.v1.BuildAction
-	10, // 10: turnmesh.v1.StrikeAction.at:type_name -> turnmesh.v1.Position
-	10, // 11: turnmesh.v1.StrikeAction.from:type_name -> turnmesh.v1.Position
-	10, // 12: turnmesh.v1.BuildAction.at:type_name -> turnmesh.v1.Position
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	10, // 10: turnmesh.v1.Action.wait:type_name -> turnmesh.v1.WaitAction
+	11, // 11: turnmesh.v1.StrikeAction.at:type_name -> turnmesh.v1.Position
+	11, // 12: turnmesh.v1.StrikeAction.from:type_name -> turnmesh.v1.Position
+	11, // 13: turnmesh.v1.BuildAction.at:type_name -> turnmesh.v1.Position
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_world_proto_init() }
@@ -1044,6 +1188,7 @@ func file_turnmesh_v1_world_proto_init() {
 		(*Action_Strike)(nil),
 		(*Action_Send)(nil),
 		(*Action_Build)(nil),
+		(*Action_Wait)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1051,7 +1196,7 @@ func file_turnmesh_v1_world_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_world_proto_rawDesc), len(file_turnmesh_v1_world_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,6 +1,8 @@
 package bitboard
 
 import (
+	"sync"
+
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/fault"
@@ -14,6 +16,7 @@ type Grid struct {
 	turned bool
 	// The rows whose cells also touch the next column, and the column before, in the rows above and below.
 	leanEast, leanWest uint64
+	near               *[Side * Side]Set
 }
 
 // NewGrid refuses a board that does not fit a set.
@@ -35,8 +38,24 @@ func NewGrid(b *board.Board) (Grid, error) {
 			g.leanEast, g.leanWest = g.leanWest, g.leanEast
 		}
 	}
+	g.near = nearTables()[g.leanEast&1|g.leanWest&2]
 	return g, nil
 }
+
+// nearTables holds each spot's spread, for each way that the first row can lean.
+var nearTables = sync.OnceValue(func() (tables [4]*[Side * Side]Set) {
+	const oddRows = ^uint64(evenRows)
+	for i, g := range [...]Grid{{}, {leanEast: evenRows, leanWest: oddRows}, {leanEast: oddRows, leanWest: evenRows}, {leanEast: ^uint64(0), leanWest: ^uint64(0)}} {
+		tables[i] = new([Side * Side]Set)
+		for spot, single := range singles {
+			tables[i][spot] = g.Spread(single)
+		}
+	}
+	return tables
+})
+
+// Near is the spread of one spot.
+func (g *Grid) Near(spot Spot) Set { return g.near[spot] }
 
 // InColumns reports whether hexes line up in columns rather than rows.
 func InColumns(stagger api.Stagger) bool {

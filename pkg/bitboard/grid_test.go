@@ -29,7 +29,7 @@ func TestGridsAgreeWithBoards(t *testing.T) {
 
 func checkCell(t *testing.T, g *bitboard.Grid, c board.Cell) {
 	t.Helper()
-	b, around := g.Board, g.Spread(bitboard.Of(g.Spot(c)))
+	b, around := g.Board, g.Near(g.Spot(c))
 	for other := range board.Cell(b.Size) {
 		if around.Has(g.Spot(other)) != (b.Steps(c, other) <= 1) {
 			t.Fatalf("%v %v: the spread of %d is wrong at %d", b.Shape, b.Stagger, c, other)

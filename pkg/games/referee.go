@@ -64,13 +64,14 @@ func NewPosition(r *rules.Rules, layout *api.Board, start *api.Observation) (*wo
 		}
 		standing[u.Cell] = i
 	}
-	return w, nil
+	return w, fault.In("start", r.CheckWorld(w))
 }
 
 // RefereeOf starts a match from a world built in Go, which it takes over. Units need ids of their own.
 func RefereeOf(r *rules.Rules, w *world.World, seed uint64) *FileReferee {
 	w.Turn = max(w.Turn, 1)
 	f := &FileReferee{Rules: r, Stepper: r.NewStepper(), Dice: new(search.NewRand(seed, 0)), world: w, firstTurn: w.Turn}
+	f.Stepper.Open(w, f.Dice)
 	if r.Fog {
 		f.hidden = make([]uint8, w.Board.Size)
 		for range w.Sides {

@@ -19,6 +19,8 @@ type Rules struct {
 	Spec *api.Rules
 	// Kits holds what each unit type can do.
 	Kits []Kit
+	// Traits holds how each unit type fights where turns go by speed.
+	Traits []Traits
 	// Rate is how far cooldown counters fall in a turn.
 	Rate int32
 
@@ -44,6 +46,9 @@ func New(spec *api.Rules) (*Rules, error) {
 	for i, terrain := range r.Legend {
 		r.walls[i] = terrain.GetBlocks()
 	}
+	if err := cmp.Or(checkAdvantage(spec.GetAdvantage()), checkTags(spec)); err != nil {
+		return nil, err
+	}
 	if err := r.equip(); err != nil {
 		return nil, err
 	}
@@ -60,8 +65,10 @@ func New(spec *api.Rules) (*Rules, error) {
 		}
 		r.phases = append(r.phases, p)
 	}
-	r.victory, err = r.newVictory(spec.GetVictory())
-	return r, fault.In("victory", err)
+	if r.victory, err = r.newVictory(spec.GetVictory()); err != nil {
+		return nil, fault.In("victory", err)
+	}
+	return r, r.fitTraits()
 }
 
 func (r *Rules) newPhase(in *api.Phase) (phase, error) {
@@ -104,6 +111,8 @@ func (r *Rules) newPhase(in *api.Phase) (phase, error) {
 		p, err = r.newStarve(m.Starve)
 	case *api.Phase_Attrit:
 		p, err = r.newAttrit(m.Attrit)
+	case *api.Phase_Initiative:
+		p, err = r.newInitiative(m.Initiative)
 	default:
 		return nil, fault.At("mechanism", "name what the phase does, such as move")
 	}

@@ -31,6 +31,7 @@ type Stepper struct {
 	pairs    [][2]int32
 	stacks   stackIndex
 	queue    []queued
+	battle   *Battle
 	told     []uint8 // for each unit, a bit for each kind of action that it was given
 
 	// In a rehearsal, which plays one side's orders to judge them: why each was refused.

@@ -78,7 +78,7 @@ func (p *Strike) among(s *Stepper, by performers) {
 	units := s.world.Units
 	damages := s.zeroed(len(s.pairs))
 	for i, pair := range s.pairs {
-		damages[i] = s.rules.Damage(&units[pair[0]], &units[pair[1]])
+		damages[i] = s.damage(&units[pair[0]], &units[pair[1]])
 	}
 	for i, pair := range s.pairs {
 		if victim := &units[pair[1]]; victim.Health > 0 {
@@ -160,7 +160,7 @@ func (p *Strike) fire(s *Stepper, unit, target int32) {
 		s.pairs = append(s.pairs, [2]int32{unit, target})
 	default:
 		victim := &s.world.Units[target]
-		s.wound(victim, s.rules.Damage(u, victim), u.Side)
+		s.wound(victim, s.damage(u, victim), u.Side)
 	}
 }
 

@@ -71,6 +71,9 @@ func (c *Catalog) decodeUnit(b *board.Board, in *api.Unit) (Unit, error) {
 	u.Count = cmp.Or(in.GetCount(), 1)
 	u.Health = cmp.Or(in.GetHealth(), int32(min(int64(u.Count)*int64(u.Health), MaxAmount+1)))
 	u.MoveWait, u.ActWait, u.Money, u.LandsIn = in.GetMoveWait(), in.GetActWait(), in.GetMoney(), in.GetLandsIn()
+	u.Acted, u.Waited, u.ExtraTurn = Flag(in.GetActed()), Flag(in.GetWaited()), Flag(in.GetExtraTurn())
+	u.Retaliated, u.ShotsUsed, u.Lull = in.GetRetaliated(), in.GetShotsUsed(), in.GetLull()
+	u.Morale, u.FullCount = in.GetMorale(), in.GetFullCount()
 	if in.GetToward() != "" || u.LandsIn != 0 {
 		var err error
 		if u.Toward, err = b.Locate(0, 0, in.GetToward()); err != nil || u.LandsIn == 0 {
@@ -97,6 +100,11 @@ func (c *Catalog) checkUnit(b *board.Board, u *Unit) error {
 		fault.Range("money", u.Money, 0, MaxAmount),
 		fault.Range("age", u.Age, 0, NeverSeen),
 		fault.Range("still", u.Still, 0, MaxAmount),
+		fault.Range("retaliated", u.Retaliated, 0, MaxRetaliations),
+		fault.Range("shots_used", u.ShotsUsed, 0, MaxCount),
+		fault.Range("morale", u.Morale, -MaxMorale, MaxMorale),
+		fault.Range("full_count", u.FullCount, 0, MaxCount),
+		fault.Range("lull", u.Lull, 0, MaxAmount),
 	)
 }
 
@@ -189,6 +197,8 @@ func (w *World) Populate(s *Sighting) {
 func (c *Catalog) EncodeUnit(b *board.Board, u *Unit) *api.Unit {
 	out := &api.Unit{Id: new(u.ID), Side: u.Side, MoveWait: u.MoveWait, ActWait: u.ActWait, Money: u.Money}
 	out.X, out.Y, out.Node = b.Place(u.Cell)
+	out.Acted, out.Waited, out.ExtraTurn = u.Acted != 0, u.Waited != 0, u.ExtraTurn != 0
+	out.Retaliated, out.ShotsUsed, out.Morale, out.FullCount, out.Lull = u.Retaliated, u.ShotsUsed, u.Morale, u.FullCount, u.Lull
 	if len(c.Units) > 1 {
 		out.Type = c.Units[u.Type].Name
 	}

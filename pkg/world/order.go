@@ -19,9 +19,12 @@ const (
 	Strike
 	Send
 	Build
+	Wait
 )
 
-func (k Kind) String() string { return [...]string{"hold", "move", "strike", "send", "build"}[k] }
+func (k Kind) String() string {
+	return [...]string{"hold", "move", "strike", "send", "build", "wait"}[k]
+}
 
 // Action is one thing that a unit does.
 type Action struct {
@@ -93,7 +96,7 @@ func (c *Catalog) CheckOrder(w *World, o *Order) error {
 	for _, a := range o.Actions {
 		optional := func(cell board.Cell) bool { return cell == board.Nowhere || w.Board.Has(cell) }
 		switch a.Kind {
-		case Hold:
+		case Hold, Wait:
 		case Move, Send:
 			sound = sound && w.Board.Has(a.Cell)
 		case Strike:
@@ -135,6 +138,8 @@ func (c *Catalog) EncodeOrder(w *World, o *Order) *api.Order {
 			action.Kind = &api.Action_Send{Send: &api.SendAction{To: position(a.Cell).GetNode(), Count: a.Count}}
 		case Build:
 			action.Kind = &api.Action_Build{Build: &api.BuildAction{Type: c.Units[a.Target].Name, At: position(a.Cell)}}
+		case Wait:
+			action.Kind = &api.Action_Wait{Wait: new(api.WaitAction)}
 		}
 		out.Actions = append(out.Actions, action)
 	}
@@ -212,8 +217,10 @@ func (r *OrderReader) action(in *api.Action) (Action, error) {
 		unitType, typeErr := r.catalog.UnitNames.Find("build.type", kind.Build.GetType())
 		at, atErr := r.optionalCell("build.at", kind.Build.GetAt())
 		return Action{Kind: Build, Target: unitType, Cell: at}, cmp.Or(typeErr, atErr)
+	case *api.Action_Wait:
+		return Action{Kind: Wait}, nil
 	}
-	return Action{}, fault.At("kind", "give one of move, strike, send or build")
+	return Action{}, fault.At("kind", "give one of move, strike, send, build or wait")
 }
 
 func (r *OrderReader) optionalCell(field string, p *api.Position) (board.Cell, error) {

@@ -14,6 +14,9 @@ const (
 	MaxSites  = 20_000
 	MaxCount  = 1_000_000     // creatures in a stack
 	MaxAmount = 1_000_000_000 // health, money and scores
+
+	MaxMorale       = 100
+	MaxRetaliations = 100 // in a round
 )
 
 // Nobody owns a neutral site, and stands for no unit.
@@ -54,6 +57,12 @@ type Unit struct {
 	Toward   board.Cell // the node ahead, while LandsIn is above 0
 	LandsIn  int32
 	Active   int32 // 1 for the unit to act, where units take turns one at a time
+
+	// Where turns go by speed. The first three are flags.
+	Acted, Waited, ExtraTurn int32
+	Retaliated, ShotsUsed    int32
+	Morale, FullCount        int32
+	Lull                     int32 // rounds begun since the last death
 }
 
 // Site is something that lies on a cell. It is a row of a Table.
@@ -129,4 +138,12 @@ func (w *World) Bury() {
 		}
 		return u.Health <= 0
 	})
+}
+
+// Flag is a truth as a row holds it: 1 or 0.
+func Flag(set bool) int32 {
+	if set {
+		return 1
+	}
+	return 0
 }

@@ -75,6 +75,9 @@ func (m *match) begin(in *api.Turn) (*turn, error) {
 	if err == nil {
 		err = m.memory.Observe(sighting)
 	}
+	if err == nil {
+		err = m.rules.CheckTurn(m.memory.World)
+	}
 	if err != nil {
 		return nil, fault.In("observation", err)
 	}
