@@ -22,6 +22,20 @@ type generated interface {
 // frame is a message that stays encoded.
 type frame struct{ data []byte }
 
+// attempt keeps the error of decoding a request, which gRPC would report as the server's own fault.
+type attempt struct {
+	into any
+	err  error
+}
+
+func tryDecoding(decode func(any) error, into any) error {
+	a := attempt{into: into}
+	if err := decode(&a); err != nil {
+		return err
+	}
+	return a.err
+}
+
 // codec is protobuf on the wire.
 type codec struct{}
 
@@ -68,10 +82,11 @@ func (codec) Unmarshal(data mem.BufferSlice, v any) error {
 	buffer := data.MaterializeToBuffer(mem.DefaultBufferPool())
 	defer buffer.Free()
 	switch m := v.(type) {
-	case generated:
-		return m.UnmarshalVT(buffer.ReadOnlyData())
+	case *attempt:
+		m.err = codec{}.Unmarshal(mem.BufferSlice{buffer}, m.into)
+		return nil
 	case proto.Message:
-		return proto.Unmarshal(buffer.ReadOnlyData(), m)
+		return Decode(buffer.ReadOnlyData(), m)
 	}
 	return fmt.Errorf("cannot decode a %T", v)
 }

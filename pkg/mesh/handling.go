@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"go.opentelemetry.io/otel"
-	"go.opentelemetry.io/otel/attribute"
 	otelcodes "go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/trace"
 	"google.golang.org/grpc"
@@ -28,11 +27,11 @@ func (h handling) unary(ctx context.Context, request any, info *grpc.UnaryServer
 		var span trace.Span
 		ctx, span = otel.Tracer(tracerName).Start(receiveTrace(ctx), name, trace.WithSpanKind(trace.SpanKindServer))
 		if deadline, ok := ctx.Deadline(); ok && span.IsRecording() {
-			span.SetAttributes(attribute.Float64("turnmesh.time_left_ms", time.Until(deadline).Seconds()*1000))
+			span.SetAttributes(TimeLeft(time.Until(deadline)))
 		}
 		defer func() {
 			if err != nil {
-				span.SetStatus(otelcodes.Error, status.Convert(err).Message())
+				span.SetStatus(otelcodes.Error, SpanText(status.Convert(err).Message()))
 			}
 			span.End()
 		}()
@@ -45,7 +44,7 @@ func (h handling) unary(ctx context.Context, request any, info *grpc.UnaryServer
 func (h handling) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) (err error) {
 	ctx := receiveTrace(stream.Context())
 	defer h.finish(ctx, info.FullMethod, &err)
-	return handler(service, &streamWithContext{stream, ctx})
+	return handler(service, &serverStream{stream, ctx})
 }
 
 func (h handling) finish(ctx context.Context, method string, err *error) {
@@ -69,9 +68,11 @@ func (h handling) finish(ctx context.Context, method string, err *error) {
 	WithTrace(ctx, h.log).Log(level, "call failed", "method", method, "code", result.Code(), "error", result.Message())
 }
 
-type streamWithContext struct {
+type serverStream struct {
 	grpc.ServerStream
 	ctx context.Context
 }
 
-func (s *streamWithContext) Context() context.Context { return s.ctx }
+func (s *serverStream) Context() context.Context { return s.ctx }
+
+func (s *serverStream) RecvMsg(into any) error { return tryDecoding(s.ServerStream.RecvMsg, into) }

@@ -74,6 +74,14 @@ func newExporter(ctx context.Context) (sdktrace.SpanExporter, error) {
 	}
 }
 
+// TimeLeft is the span attribute for the time until a deadline.
+func TimeLeft(left time.Duration) attribute.KeyValue {
+	return attribute.Float64("turnmesh.time_left_ms", float64(left.Microseconds())/1000)
+}
+
+// SpanText makes a caller's text fit for a span. One string that is not UTF-8 would lose a whole batch of spans.
+func SpanText(text string) string { return strings.ToValidUTF8(text[:min(len(text), 500)], "?") }
+
 // sendTrace puts the context's span in the headers of its calls.
 func sendTrace(ctx context.Context) context.Context {
 	if !trace.SpanContextFromContext(ctx).IsValid() {
