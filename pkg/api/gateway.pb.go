@@ -148,7 +148,9 @@ type PlayRequest struct {
 	// The turn to answer. The first request may leave it out, to have the match checked beforehand.
 	Turn *Turn `protobuf:"bytes,2,opt,name=turn,proto3" json:"turn,omitempty"`
 	// In the first request only: memory from an earlier response, to resume from.
-	Memory        []byte `protobuf:"bytes,3,opt,name=memory,proto3" json:"memory,omitempty"`
+	Memory []byte `protobuf:"bytes,3,opt,name=memory,proto3" json:"memory,omitempty"`
+	// In the first request only: the turns answered since that memory was sent, oldest first.
+	Played        []*PlayedTurn `protobuf:"bytes,4,rep,name=played,proto3" json:"played,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -204,20 +206,85 @@ func (x *PlayRequest) GetMemory() []byte {
 	return nil
 }
 
+func (x *PlayRequest) GetPlayed() []*PlayedTurn {
+	if x != nil {
+		return x.Played
+	}
+	return nil
+}
+
+// A turn that has been answered, for a gateway to catch up on.
+type PlayedTurn struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The turn as it was sent.
+	Turn *Turn `protobuf:"bytes,1,opt,name=turn,proto3" json:"turn,omitempty"`
+	// The answer that it got.
+	Answer        *Answer `protobuf:"bytes,2,opt,name=answer,proto3" json:"answer,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlayedTurn) Reset() {
+	*x = PlayedTurn{}
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlayedTurn) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlayedTurn) ProtoMessage() {}
+
+func (x *PlayedTurn) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlayedTurn.ProtoReflect.Descriptor instead.
+func (*PlayedTurn) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *PlayedTurn) GetTurn() *Turn {
+	if x != nil {
+		return x.Turn
+	}
+	return nil
+}
+
+func (x *PlayedTurn) GetAnswer() *Answer {
+	if x != nil {
+		return x.Answer
+	}
+	return nil
+}
+
 // The reply to one request on a stream.
 type PlayResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Absent if the request had no turn.
 	Answer *Answer `protobuf:"bytes,1,opt,name=answer,proto3" json:"answer,omitempty"`
 	// Now and then: the memory as it stands after this answer. Any replica can resume from it.
-	Memory        []byte `protobuf:"bytes,2,opt,name=memory,proto3" json:"memory,omitempty"`
+	Memory []byte `protobuf:"bytes,2,opt,name=memory,proto3" json:"memory,omitempty"`
+	// The gateway is shutting down, or the stream has been idle too long. This response answers no request
+	// and is the last: resume from its memory on a new stream, and send any unanswered turn again.
+	Closing       bool `protobuf:"varint,3,opt,name=closing,proto3" json:"closing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PlayResponse) Reset() {
 	*x = PlayResponse{}
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[1]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -229,7 +296,7 @@ func (x *PlayResponse) String() string {
 func (*PlayResponse) ProtoMessage() {}
 
 func (x *PlayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[1]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -242,7 +309,7 @@ func (x *PlayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayResponse.ProtoReflect.Descriptor instead.
 func (*PlayResponse) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{1}
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *PlayResponse) GetAnswer() *Answer {
@@ -257,6 +324,13 @@ func (x *PlayResponse) GetMemory() []byte {
 		return x.Memory
 	}
 	return nil
+}
+
+func (x *PlayResponse) GetClosing() bool {
+	if x != nil {
+		return x.Closing
+	}
+	return false
 }
 
 // One turn, complete in itself.
@@ -274,7 +348,7 @@ type DecideRequest struct {
 
 func (x *DecideRequest) Reset() {
 	*x = DecideRequest{}
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[2]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -286,7 +360,7 @@ func (x *DecideRequest) String() string {
 func (*DecideRequest) ProtoMessage() {}
 
 func (x *DecideRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[2]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -299,7 +373,7 @@ func (x *DecideRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DecideRequest.ProtoReflect.Descriptor instead.
 func (*DecideRequest) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{2}
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *DecideRequest) GetMatch() *Match {
@@ -336,7 +410,7 @@ type DecideResponse struct {
 
 func (x *DecideResponse) Reset() {
 	*x = DecideResponse{}
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[3]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -348,7 +422,7 @@ func (x *DecideResponse) String() string {
 func (*DecideResponse) ProtoMessage() {}
 
 func (x *DecideResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[3]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -361,7 +435,7 @@ func (x *DecideResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DecideResponse.ProtoReflect.Descriptor instead.
 func (*DecideResponse) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{3}
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *DecideResponse) GetAnswer() *Answer {
@@ -395,7 +469,7 @@ type Match struct {
 
 func (x *Match) Reset() {
 	*x = Match{}
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[4]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -407,7 +481,7 @@ func (x *Match) String() string {
 func (*Match) ProtoMessage() {}
 
 func (x *Match) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[4]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -420,7 +494,7 @@ func (x *Match) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Match.ProtoReflect.Descriptor instead.
 func (*Match) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{4}
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Match) GetRules() *Rules {
@@ -466,7 +540,7 @@ type Turn struct {
 
 func (x *Turn) Reset() {
 	*x = Turn{}
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[5]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -478,7 +552,7 @@ func (x *Turn) String() string {
 func (*Turn) ProtoMessage() {}
 
 func (x *Turn) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[5]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -491,7 +565,7 @@ func (x *Turn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Turn.ProtoReflect.Descriptor instead.
 func (*Turn) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{5}
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Turn) GetObservation() *Observation {
@@ -534,7 +608,7 @@ type Budget struct {
 
 func (x *Budget) Reset() {
 	*x = Budget{}
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[6]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -546,7 +620,7 @@ func (x *Budget) String() string {
 func (*Budget) ProtoMessage() {}
 
 func (x *Budget) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[6]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -559,7 +633,7 @@ func (x *Budget) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Budget.ProtoReflect.Descriptor instead.
 func (*Budget) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{6}
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Budget) GetDeadline() *durationpb.Duration {
@@ -613,7 +687,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[7]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -625,7 +699,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[7]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -638,7 +712,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{7}
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Answer) GetTurn() int32 {
@@ -703,7 +777,7 @@ type Strategy struct {
 
 func (x *Strategy) Reset() {
 	*x = Strategy{}
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[8]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -715,7 +789,7 @@ func (x *Strategy) String() string {
 func (*Strategy) ProtoMessage() {}
 
 func (x *Strategy) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[8]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -728,7 +802,7 @@ func (x *Strategy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Strategy.ProtoReflect.Descriptor instead.
 func (*Strategy) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{8}
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Strategy) GetName() string {
@@ -766,7 +840,7 @@ type Call struct {
 
 func (x *Call) Reset() {
 	*x = Call{}
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[9]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -778,7 +852,7 @@ func (x *Call) String() string {
 func (*Call) ProtoMessage() {}
 
 func (x *Call) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_gateway_proto_msgTypes[9]
+	mi := &file_turnmesh_v1_gateway_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -791,7 +865,7 @@ func (x *Call) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Call.ProtoReflect.Descriptor instead.
 func (*Call) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{9}
+	return file_turnmesh_v1_gateway_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Call) GetEngine() string {
@@ -840,14 +914,20 @@ var File_turnmesh_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x19turnmesh/v1/gateway.proto\x12\vturnmesh.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x17turnmesh/v1/board.proto\x1a\x1aturnmesh/v1/doctrine.proto\x1a\x17turnmesh/v1/rules.proto\x1a\x17turnmesh/v1/world.proto\"v\n" +
+	"\x19turnmesh/v1/gateway.proto\x12\vturnmesh.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x17turnmesh/v1/board.proto\x1a\x1aturnmesh/v1/doctrine.proto\x1a\x17turnmesh/v1/rules.proto\x1a\x17turnmesh/v1/world.proto\"\xa7\x01\n" +
 	"\vPlayRequest\x12(\n" +
 	"\x05match\x18\x01 \x01(\v2\x12.turnmesh.v1.MatchR\x05match\x12%\n" +
 	"\x04turn\x18\x02 \x01(\v2\x11.turnmesh.v1.TurnR\x04turn\x12\x16\n" +
-	"\x06memory\x18\x03 \x01(\fR\x06memory\"S\n" +
+	"\x06memory\x18\x03 \x01(\fR\x06memory\x12/\n" +
+	"\x06played\x18\x04 \x03(\v2\x17.turnmesh.v1.PlayedTurnR\x06played\"`\n" +
+	"\n" +
+	"PlayedTurn\x12%\n" +
+	"\x04turn\x18\x01 \x01(\v2\x11.turnmesh.v1.TurnR\x04turn\x12+\n" +
+	"\x06answer\x18\x02 \x01(\v2\x13.turnmesh.v1.AnswerR\x06answer\"m\n" +
 	"\fPlayResponse\x12+\n" +
 	"\x06answer\x18\x01 \x01(\v2\x13.turnmesh.v1.AnswerR\x06answer\x12\x16\n" +
-	"\x06memory\x18\x02 \x01(\fR\x06memory\"x\n" +
+	"\x06memory\x18\x02 \x01(\fR\x06memory\x12\x18\n" +
+	"\aclosing\x18\x03 \x01(\bR\aclosing\"x\n" +
 	"\rDecideRequest\x12(\n" +
 	"\x05match\x18\x01 \x01(\v2\x12.turnmesh.v1.MatchR\x05match\x12%\n" +
 	"\x04turn\x18\x02 \x01(\v2\x11.turnmesh.v1.TurnR\x04turn\x12\x16\n" +
@@ -921,58 +1001,62 @@ func file_turnmesh_v1_gateway_proto_rawDescGZIP() []byte {
 }
 
 var file_turnmesh_v1_gateway_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_turnmesh_v1_gateway_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_turnmesh_v1_gateway_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_turnmesh_v1_gateway_proto_goTypes = []any{
 	(Wave)(0),                   // 0: turnmesh.v1.Wave
 	(Outcome)(0),                // 1: turnmesh.v1.Outcome
 	(*PlayRequest)(nil),         // 2: turnmesh.v1.PlayRequest
-	(*PlayResponse)(nil),        // 3: turnmesh.v1.PlayResponse
-	(*DecideRequest)(nil),       // 4: turnmesh.v1.DecideRequest
-	(*DecideResponse)(nil),      // 5: turnmesh.v1.DecideResponse
-	(*Match)(nil),               // 6: turnmesh.v1.Match
-	(*Turn)(nil),                // 7: turnmesh.v1.Turn
-	(*Budget)(nil),              // 8: turnmesh.v1.Budget
-	(*Answer)(nil),              // 9: turnmesh.v1.Answer
-	(*Strategy)(nil),            // 10: turnmesh.v1.Strategy
-	(*Call)(nil),                // 11: turnmesh.v1.Call
-	(*Rules)(nil),               // 12: turnmesh.v1.Rules
-	(*Board)(nil),               // 13: turnmesh.v1.Board
-	(*Doctrine)(nil),            // 14: turnmesh.v1.Doctrine
-	(*Observation)(nil),         // 15: turnmesh.v1.Observation
-	(*durationpb.Duration)(nil), // 16: google.protobuf.Duration
-	(*Order)(nil),               // 17: turnmesh.v1.Order
+	(*PlayedTurn)(nil),          // 3: turnmesh.v1.PlayedTurn
+	(*PlayResponse)(nil),        // 4: turnmesh.v1.PlayResponse
+	(*DecideRequest)(nil),       // 5: turnmesh.v1.DecideRequest
+	(*DecideResponse)(nil),      // 6: turnmesh.v1.DecideResponse
+	(*Match)(nil),               // 7: turnmesh.v1.Match
+	(*Turn)(nil),                // 8: turnmesh.v1.Turn
+	(*Budget)(nil),              // 9: turnmesh.v1.Budget
+	(*Answer)(nil),              // 10: turnmesh.v1.Answer
+	(*Strategy)(nil),            // 11: turnmesh.v1.Strategy
+	(*Call)(nil),                // 12: turnmesh.v1.Call
+	(*Rules)(nil),               // 13: turnmesh.v1.Rules
+	(*Board)(nil),               // 14: turnmesh.v1.Board
+	(*Doctrine)(nil),            // 15: turnmesh.v1.Doctrine
+	(*Observation)(nil),         // 16: turnmesh.v1.Observation
+	(*durationpb.Duration)(nil), // 17: google.protobuf.Duration
+	(*Order)(nil),               // 18: turnmesh.v1.Order
 }
 var file_turnmesh_v1_gateway_proto_depIdxs = []int32{
-	6,  // 0: turnmesh.v1.PlayRequest.match:type_name -> turnmesh.v1.Match
-	7,  // 1: turnmesh.v1.PlayRequest.turn:type_name -> turnmesh.v1.Turn
-	9,  // 2: turnmesh.v1.PlayResponse.answer:type_name -> turnmesh.v1.Answer
-	6,  // 3: turnmesh.v1.DecideRequest.match:type_name -> turnmesh.v1.Match
-	7,  // 4: turnmesh.v1.DecideRequest.turn:type_name -> turnmesh.v1.Turn
-	9,  // 5: turnmesh.v1.DecideResponse.answer:type_name -> turnmesh.v1.Answer
-	12, // 6: turnmesh.v1.Match.rules:type_name -> turnmesh.v1.Rules
-	13, // 7: turnmesh.v1.Match.board:type_name -> turnmesh.v1.Board
-	14, // 8: turnmesh.v1.Match.doctrine:type_name -> turnmesh.v1.Doctrine
-	15, // 9: turnmesh.v1.Turn.observation:type_name -> turnmesh.v1.Observation
-	8,  // 10: turnmesh.v1.Turn.budget:type_name -> turnmesh.v1.Budget
-	16, // 11: turnmesh.v1.Budget.deadline:type_name -> google.protobuf.Duration
-	16, // 12: turnmesh.v1.Budget.think:type_name -> google.protobuf.Duration
-	11, // 13: turnmesh.v1.Budget.repeat:type_name -> turnmesh.v1.Call
-	17, // 14: turnmesh.v1.Answer.orders:type_name -> turnmesh.v1.Order
-	11, // 15: turnmesh.v1.Answer.calls:type_name -> turnmesh.v1.Call
-	16, // 16: turnmesh.v1.Answer.elapsed:type_name -> google.protobuf.Duration
-	10, // 17: turnmesh.v1.Answer.strategy:type_name -> turnmesh.v1.Strategy
-	0,  // 18: turnmesh.v1.Call.wave:type_name -> turnmesh.v1.Wave
-	1,  // 19: turnmesh.v1.Call.outcome:type_name -> turnmesh.v1.Outcome
-	16, // 20: turnmesh.v1.Call.elapsed:type_name -> google.protobuf.Duration
-	2,  // 21: turnmesh.v1.GatewayService.Play:input_type -> turnmesh.v1.PlayRequest
-	4,  // 22: turnmesh.v1.GatewayService.Decide:input_type -> turnmesh.v1.DecideRequest
-	3,  // 23: turnmesh.v1.GatewayService.Play:output_type -> turnmesh.v1.PlayResponse
-	5,  // 24: turnmesh.v1.GatewayService.Decide:output_type -> turnmesh.v1.DecideResponse
-	23, // [23:25] is the sub-list for method output_type
-	21, // [21:23] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	7,  // 0: turnmesh.v1.PlayRequest.match:type_name -> turnmesh.v1.Match
+	8,  // 1: turnmesh.v1.PlayRequest.turn:type_name -> turnmesh.v1.Turn
+	3,  // 2: turnmesh.v1.PlayRequest.played:type_name -> turnmesh.v1.PlayedTurn
+	8,  // 3: turnmesh.v1.PlayedTurn.turn:type_name -> turnmesh.v1.Turn
+	10, // 4: turnmesh.v1.PlayedTurn.answer:type_name -> turnmesh.v1.Answer
+	10, // 5: turnmesh.v1.PlayResponse.answer:type_name -> turnmesh.v1.Answer
+	7,  // 6: turnmesh.v1.DecideRequest.match:type_name -> turnmesh.v1.Match
+	8,  // 7: turnmesh.v1.DecideRequest.turn:type_name -> turnmesh.v1.Turn
+	10, // 8: turnmesh.v1.DecideResponse.answer:type_name -> turnmesh.v1.Answer
+	13, // 9: turnmesh.v1.Match.rules:type_name -> turnmesh.v1.Rules
+	14, // 10: turnmesh.v1.Match.board:type_name -> turnmesh.v1.Board
+	15, // 11: turnmesh.v1.Match.doctrine:type_name -> turnmesh.v1.Doctrine
+	16, // 12: turnmesh.v1.Turn.observation:type_name -> turnmesh.v1.Observation
+	9,  // 13: turnmesh.v1.Turn.budget:type_name -> turnmesh.v1.Budget
+	17, // 14: turnmesh.v1.Budget.deadline:type_name -> google.protobuf.Duration
+	17, // 15: turnmesh.v1.Budget.think:type_name -> google.protobuf.Duration
+	12, // 16: turnmesh.v1.Budget.repeat:type_name -> turnmesh.v1.Call
+	18, // 17: turnmesh.v1.Answer.orders:type_name -> turnmesh.v1.Order
+	12, // 18: turnmesh.v1.Answer.calls:type_name -> turnmesh.v1.Call
+	17, // 19: turnmesh.v1.Answer.elapsed:type_name -> google.protobuf.Duration
+	11, // 20: turnmesh.v1.Answer.strategy:type_name -> turnmesh.v1.Strategy
+	0,  // 21: turnmesh.v1.Call.wave:type_name -> turnmesh.v1.Wave
+	1,  // 22: turnmesh.v1.Call.outcome:type_name -> turnmesh.v1.Outcome
+	17, // 23: turnmesh.v1.Call.elapsed:type_name -> google.protobuf.Duration
+	2,  // 24: turnmesh.v1.GatewayService.Play:input_type -> turnmesh.v1.PlayRequest
+	5,  // 25: turnmesh.v1.GatewayService.Decide:input_type -> turnmesh.v1.DecideRequest
+	4,  // 26: turnmesh.v1.GatewayService.Play:output_type -> turnmesh.v1.PlayResponse
+	6,  // 27: turnmesh.v1.GatewayService.Decide:output_type -> turnmesh.v1.DecideResponse
+	26, // [26:28] is the sub-list for method output_type
+	24, // [24:26] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_gateway_proto_init() }
@@ -984,14 +1068,14 @@ func file_turnmesh_v1_gateway_proto_init() {
 	file_turnmesh_v1_doctrine_proto_init()
 	file_turnmesh_v1_rules_proto_init()
 	file_turnmesh_v1_world_proto_init()
-	file_turnmesh_v1_gateway_proto_msgTypes[6].OneofWrappers = []any{}
+	file_turnmesh_v1_gateway_proto_msgTypes[7].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_gateway_proto_rawDesc), len(file_turnmesh_v1_gateway_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   10,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

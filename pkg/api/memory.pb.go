@@ -35,7 +35,11 @@ type Memory struct {
 	// Symmetries of the map that nothing seen has ruled out.
 	Symmetries *Table `protobuf:"bytes,5,opt,name=symmetries,proto3" json:"symmetries,omitempty"`
 	// Each engine's notes.
-	Notes         map[string][]byte `protobuf:"bytes,6,rep,name=notes,proto3" json:"notes,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Notes map[string][]byte `protobuf:"bytes,6,rep,name=notes,proto3" json:"notes,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// A hash of the last turn's request, by which a repeat of it is known.
+	LastTurn uint64 `protobuf:"fixed64,7,opt,name=last_turn,json=lastTurn,proto3" json:"last_turn,omitempty"`
+	// The encoded `Answer` to that request.
+	LastAnswer    []byte `protobuf:"bytes,8,opt,name=last_answer,json=lastAnswer,proto3" json:"last_answer,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -112,11 +116,25 @@ func (x *Memory) GetNotes() map[string][]byte {
 	return nil
 }
 
+func (x *Memory) GetLastTurn() uint64 {
+	if x != nil {
+		return x.LastTurn
+	}
+	return 0
+}
+
+func (x *Memory) GetLastAnswer() []byte {
+	if x != nil {
+		return x.LastAnswer
+	}
+	return nil
+}
+
 var File_turnmesh_v1_memory_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_memory_proto_rawDesc = "" +
 	"\n" +
-	"\x18turnmesh/v1/memory.proto\x12\vturnmesh.v1\x1a\x18turnmesh/v1/engine.proto\"\xb3\x02\n" +
+	"\x18turnmesh/v1/memory.proto\x12\vturnmesh.v1\x1a\x18turnmesh/v1/engine.proto\"\xf1\x02\n" +
 	"\x06Memory\x12 \n" +
 	"\vfingerprint\x18\x01 \x01(\x06R\vfingerprint\x12.\n" +
 	"\x05world\x18\x02 \x01(\v2\x18.turnmesh.v1.PackedWorldR\x05world\x12\x1a\n" +
@@ -125,7 +143,10 @@ const file_turnmesh_v1_memory_proto_rawDesc = "" +
 	"\n" +
 	"symmetries\x18\x05 \x01(\v2\x12.turnmesh.v1.TableR\n" +
 	"symmetries\x124\n" +
-	"\x05notes\x18\x06 \x03(\v2\x1e.turnmesh.v1.Memory.NotesEntryR\x05notes\x1a8\n" +
+	"\x05notes\x18\x06 \x03(\v2\x1e.turnmesh.v1.Memory.NotesEntryR\x05notes\x12\x1b\n" +
+	"\tlast_turn\x18\a \x01(\x06R\blastTurn\x12\x1f\n" +
+	"\vlast_answer\x18\b \x01(\fR\n" +
+	"lastAnswer\x1a8\n" +
 	"\n" +
 	"NotesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

@@ -49,6 +49,19 @@ func (m *Memory) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if len(m.LastAnswer) > 0 {
+		i -= len(m.LastAnswer)
+		copy(dAtA[i:], m.LastAnswer)
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(len(m.LastAnswer)))
+		i--
+		dAtA[i] = 0x42
+	}
+	if m.LastTurn != 0 {
+		i -= 8
+		binary.LittleEndian.PutUint64(dAtA[i:], uint64(m.LastTurn))
+		i--
+		dAtA[i] = 0x39
+	}
 	if len(m.Notes) > 0 {
 		for k := range m.Notes {
 			v := m.Notes[k]
@@ -158,6 +171,13 @@ func (m *Memory) SizeVT() (n int) {
 			mapEntrySize := 1 + len(k) + protohelpers.SizeOfVarint(uint64(len(k))) + l
 			n += mapEntrySize + 1 + protohelpers.SizeOfVarint(uint64(mapEntrySize))
 		}
+	}
+	if m.LastTurn != 0 {
+		n += 9
+	}
+	l = len(m.LastAnswer)
+	if l > 0 {
+		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
 	}
 	n += len(m.unknownFields)
 	return n
@@ -496,6 +516,50 @@ func (m *Memory) UnmarshalVT(dAtA []byte) error {
 				}
 			}
 			m.Notes[mapkey] = mapvalue
+			iNdEx = postIndex
+		case 7:
+			if wireType != 1 {
+				return fmt.Errorf("proto: wrong wireType = %d for field LastTurn", wireType)
+			}
+			m.LastTurn = 0
+			if (iNdEx + 8) > l {
+				return io.ErrUnexpectedEOF
+			}
+			m.LastTurn = uint64(binary.LittleEndian.Uint64(dAtA[iNdEx:]))
+			iNdEx += 8
+		case 8:
+			if wireType != 2 {
+				return fmt.Errorf("proto: wrong wireType = %d for field LastAnswer", wireType)
+			}
+			var byteLen int
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				byteLen |= int(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+			if byteLen < 0 {
+				return protohelpers.ErrInvalidLength
+			}
+			postIndex := iNdEx + byteLen
+			if postIndex < 0 {
+				return protohelpers.ErrInvalidLength
+			}
+			if postIndex > l {
+				return io.ErrUnexpectedEOF
+			}
+			m.LastAnswer = append(m.LastAnswer[:0], dAtA[iNdEx:postIndex]...)
+			if m.LastAnswer == nil {
+				m.LastAnswer = []byte{}
+			}
 			iNdEx = postIndex
 		default:
 			iNdEx = preIndex

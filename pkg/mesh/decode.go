@@ -85,6 +85,9 @@ func count(data []byte, message protoreflect.MessageDescriptor, items *int, dept
 			}
 		}
 		if limit > 0 || field.Message() != nil {
+			if field.IsPacked() {
+				*items += size / 8
+			}
 			if *items++; *items > MaxItems || depth > maxDepth {
 				return fault.At(string(field.Name()), "the message holds too many items; the limit is %d", MaxItems)
 			}

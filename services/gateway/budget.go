@@ -40,12 +40,18 @@ func checkBudget(b *api.Budget) error {
 	)
 }
 
-// enginesDue is when the engines must have answered. What is left pays for the merge and the way back.
-func enginesDue(ctx context.Context, b *api.Budget, arrived time.Time) time.Time {
+// timeAllowed is the time from a turn's arrival to its deadline.
+func timeAllowed(ctx context.Context, b *api.Budget, arrived time.Time) time.Duration {
 	allowed := cmp.Or(b.GetDeadline().AsDuration(), defaultDeadline)
 	if deadline, ok := ctx.Deadline(); ok {
 		allowed = min(allowed, deadline.Sub(arrived))
 	}
+	return allowed
+}
+
+// enginesDue is when the engines must have answered. What is left pays for the merge and the way back.
+func enginesDue(ctx context.Context, b *api.Budget, arrived time.Time) time.Time {
+	allowed := timeAllowed(ctx, b, arrived)
 	return arrived.Add(allowed - min(allowed/4, 100*time.Millisecond))
 }
 

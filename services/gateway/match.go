@@ -19,7 +19,7 @@ const (
 	maxCachedMatch = 128 << 10
 )
 
-// setting is all that follows from a Match message. It never changes.
+// setting is all that follows from a Match message. Only its breakers change.
 type setting struct {
 	rules       *rules.Rules
 	start       *world.World
@@ -27,6 +27,7 @@ type setting struct {
 	doctrine    *api.Doctrine // spelt out
 	brief       []byte        // the Match as engines are sent it
 	fingerprint uint64        // ties memory bytes to the rules, board and side
+	breakers    breakers
 }
 
 // match is one side's game in progress.
@@ -34,6 +35,7 @@ type match struct {
 	*setting
 	memory *world.Memory
 	notes  map[string][]byte // by engine
+	last   lastTurn
 }
 
 // open checks a match and resumes it from its memory bytes, if there are any.

@@ -10,6 +10,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/mesh"
 )
 
 // Memory bytes are the magic, a version byte, a checksum of the rest, and an encoded api.Memory.
@@ -17,11 +18,11 @@ const (
 	memoryMagic   = "TMM"
 	memoryVersion = 1
 	memoryHeader  = len(memoryMagic) + 1 + 8
-	maxMemory     = 8 << 20
+	maxMemory     = 16 << 20
 )
 
 func (m *match) save() []byte {
-	saved := &api.Memory{Fingerprint: m.fingerprint, Notes: m.notes}
+	saved := &api.Memory{Fingerprint: m.fingerprint, Notes: m.notes, LastTurn: m.last.digest, LastAnswer: m.last.answer}
 	m.memory.Save(saved)
 	out := make([]byte, memoryHeader+saved.SizeVT())
 	_, _ = saved.MarshalToSizedBufferVT(out[memoryHeader:]) // cannot fail: the buffer is sized for it
@@ -41,7 +42,7 @@ func (m *match) restore(data []byte) error {
 	case data[len(memoryMagic)] != memoryVersion:
 		return fault.At("memory", "it has format %d, from a later release; upgrade this gateway", data[len(memoryMagic)])
 	case binary.LittleEndian.Uint64(data[memoryHeader-8:]) != xxhash.Sum64(data[memoryHeader:]),
-		saved.UnmarshalVT(data[memoryHeader:]) != nil:
+		mesh.Decode(data[memoryHeader:], saved) != nil:
 		return fault.At("memory", "it is damaged or cut short; %s", resend)
 	case saved.GetFingerprint() != m.fingerprint:
 		return fault.At("memory", "it belongs to other rules, another board or another side; "+
@@ -54,5 +55,6 @@ func (m *match) restore(data []byte) error {
 		}
 		m.notes[name] = notes
 	}
+	m.last = lastTurn{digest: saved.GetLastTurn(), answer: saved.GetLastAnswer()}
 	return fault.In("memory", m.memory.Restore(saved))
 }

@@ -4,20 +4,19 @@ package gateway
 
 import (
 	"context"
-	"errors"
-	"io"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
 	lru "github.com/hashicorp/golang-lru/v2"
-	"go.opentelemetry.io/otel/trace"
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/time/rate"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
-	"github.com/turnmesh/turnmesh/pkg/fault"
 )
 
-// checkpointEvery is how many turns pass between the memories that a stream sends back.
-const checkpointEvery = 25
+// DefaultIdleTime is how long a stream may wait between turns before it is handed its memory and ended.
+const DefaultIdleTime = 10 * time.Minute
 
 // Engines are the services that the gateway asks.
 type Engines struct {
@@ -30,62 +29,64 @@ type Engines struct {
 type Service struct {
 	api.UnimplementedGatewayServiceServer
 
-	engines  []*peer
-	settings *lru.Cache[string, *setting]
+	engines   []*peer
+	settings  *lru.Cache[string, *setting]
+	admission *admission
+
+	idleTime, stallTime time.Duration
+	draining            <-chan struct{}
+	drain               func()
+
 	log      hclog.Logger
+	warnings *rate.Limiter
+	registry prometheus.Registerer
+	metrics  *metrics
+}
+
+// Option changes a gateway's defaults.
+type Option func(*Service)
+
+// WithMaxMatches sets how many matches the gateway takes on at once. The default is 128 a core.
+func WithMaxMatches(n int) Option { return func(s *Service) { s.admission.maxMatches = n } }
+
+// WithIdleTime replaces DefaultIdleTime.
+func WithIdleTime(d time.Duration) Option { return func(s *Service) { s.idleTime = d } }
+
+// WithMetrics publishes the gateway's metrics.
+func WithMetrics(registry prometheus.Registerer) Option {
+	return func(s *Service) { s.registry = registry }
 }
 
 // New makes a gateway in front of three engines.
-func New(engines Engines, log hclog.Logger) *Service {
+func New(engines Engines, log hclog.Logger, options ...Option) *Service {
 	settings, _ := lru.New[string, *setting](cachedSettings) // fails only for a size below 1
-	return &Service{engines: peers(engines), settings: settings, log: log}
+	draining := make(chan struct{})
+	s := &Service{
+		engines: peers(engines), settings: settings, admission: newAdmission(),
+		idleTime: DefaultIdleTime, stallTime: stallTime, draining: draining, drain: sync.OnceFunc(func() { close(draining) }),
+		log: log, warnings: rate.NewLimiter(2, 20),
+	}
+	for _, option := range options {
+		option(s)
+	}
+	s.metrics = newMetrics(s.registry, s.admission)
+	return s
 }
 
 // Decide answers one turn, with the memory in the caller's hands.
 func (s *Service) Decide(ctx context.Context, in *api.DecideRequest) (*api.DecideResponse, error) {
 	arrived := time.Now()
+	if err := s.admission.admit(len(in.GetMemory()) > 0); err != nil {
+		return nil, err
+	}
+	defer s.admission.release()
 	m, err := s.open(in.GetMatch(), in.GetMemory())
 	if err != nil {
 		return nil, err
 	}
-	answer, err := s.answer(ctx, m, in.GetTurn(), arrived)
+	answer, err := s.play(ctx, m, in.GetTurn(), arrived)
 	if err != nil {
 		return nil, err
 	}
 	return &api.DecideResponse{Answer: answer, Memory: m.save()}, nil
-}
-
-// Play answers a match's turns, holding its memory while the stream is open.
-func (s *Service) Play(stream api.GatewayService_PlayServer) error {
-	var m *match
-	// A stream is one long span, so each turn starts a trace of its own that links to it.
-	ownTrace := []trace.SpanStartOption{trace.WithNewRoot(), trace.WithLinks(trace.LinkFromContext(stream.Context()))}
-	for answered := 0; ; {
-		in, err := stream.Recv()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		arrived, opening := time.Now(), m == nil
-		if opening {
-			if m, err = s.open(in.GetMatch(), in.GetMemory()); err != nil {
-				return err
-			}
-		} else if in.GetMatch() != nil || len(in.GetMemory()) > 0 {
-			return fault.At("match", "only the first request on a stream gives the match and memory")
-		}
-		out := new(api.PlayResponse)
-		if in.GetTurn() != nil || !opening {
-			if out.Answer, err = s.answer(stream.Context(), m, in.GetTurn(), arrived, ownTrace...); err != nil {
-				return err
-			}
-			if answered++; answered%checkpointEvery == 0 {
-				out.Memory = m.save()
-			}
-		}
-		if err := stream.Send(out); err != nil {
-			return err
-		}
-	}
 }

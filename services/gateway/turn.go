@@ -6,9 +6,7 @@ import (
 	"time"
 
 	"go.opentelemetry.io/otel"
-	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
-	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/fault"
@@ -32,12 +30,9 @@ type turn struct {
 
 // answer plays one turn of a match. Only bad input is an error: to hold is always legal, so
 // whatever the engines do there is an answer.
-func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived time.Time, opts ...trace.SpanStartOption) (*api.Answer, error) {
-	ctx, span := tracer().Start(ctx, "turn", append(opts, trace.WithTimestamp(arrived))...)
-	defer span.End()
+func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived time.Time) (*api.Answer, error) {
 	t, err := m.begin(in)
 	if err != nil {
-		span.RecordError(err)
 		return nil, fault.In("turn", err)
 	}
 	due := enginesDue(ctx, t.budget, arrived)
@@ -48,18 +43,6 @@ func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived ti
 	choices := merge(t.rules, t.world, t.side, t.survey, t.refinement)
 	answer := t.finish(choices)
 	merging.End()
-
-	answer.Elapsed = durationpb.New(time.Since(arrived))
-	if id := span.SpanContext().TraceID(); id.IsValid() {
-		answer.TraceId = id.String()
-	}
-	span.SetAttributes(
-		attribute.String("turnmesh.game", t.rules.Spec.GetName()),
-		attribute.Int("turnmesh.turn", int(t.world.Turn)),
-		attribute.Int("turnmesh.orders", len(answer.GetOrders())),
-		attribute.Bool("turnmesh.degraded", answer.GetDegraded()),
-	)
-	s.logAnswer(answer)
 	return answer, nil
 }
 
@@ -105,17 +88,4 @@ func (t *turn) finish(choices []choice) *api.Answer {
 	}
 	answer.Degraded = slices.ContainsFunc(t.calls, func(c *api.Call) bool { return c.GetOutcome() != api.Outcome_OUTCOME_OK })
 	return answer
-}
-
-func (s *Service) logAnswer(answer *api.Answer) {
-	for _, call := range answer.GetCalls() {
-		if call.GetError() != "" {
-			s.log.Warn("engine failed", "trace_id", answer.GetTraceId(), "turn", answer.GetTurn(),
-				"engine", call.GetEngine(), "outcome", call.GetOutcome(), "error", call.GetError())
-		}
-	}
-	if s.log.IsDebug() {
-		s.log.Debug("answered", "trace_id", answer.GetTraceId(), "turn", answer.GetTurn(),
-			"orders", len(answer.GetOrders()), "elapsed", answer.GetElapsed().AsDuration())
-	}
 }

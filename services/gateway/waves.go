@@ -7,13 +7,13 @@ import (
 	"sync"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
-	"github.com/turnmesh/turnmesh/pkg/engine"
 )
 
 // errand is one call to be made in a wave, and how it went.
@@ -89,19 +89,16 @@ func (t *turn) wave(ctx context.Context, wave api.Wave, errands []*errand, due t
 	return reports
 }
 
-var errNoReport = errors.New("the engine sent no report")
-
 func (t *turn) run(ctx context.Context, wave api.Wave, e *errand) {
+	ctx, span := tracer().Start(ctx, e.peer.name, trace.WithSpanKind(trace.SpanKindClient))
+	defer span.End()
 	start := time.Now()
-	report, err := e.peer.ask(ctx, wave, e.brief)
+	report, err := t.ask(ctx, e.peer, wave, e.brief)
 	e.call = &api.Call{Engine: e.peer.name, Wave: wave, Elapsed: durationpb.New(time.Since(start))}
-	if err == nil && report == nil {
-		err = errNoReport
-	}
-	if err == nil {
-		err = engine.CheckReport(t.rules.Catalog, t.world, report)
-	}
+	defer describeCall(span, e.call)
 	switch {
+	case errors.Is(err, errSkipped):
+		e.call.Outcome = api.Outcome_OUTCOME_SKIPPED
 	case status.Code(err) == codes.DeadlineExceeded:
 		e.call.Outcome, e.call.Error = api.Outcome_OUTCOME_LATE, err.Error()
 	case err != nil:

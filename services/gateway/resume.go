@@ -1,0 +1,87 @@
+package gateway
+
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/mesh"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// maxPlayed bounds the work of resuming. A client never needs more than checkpointTurns.
+const maxPlayed = 4 * checkpointTurns
+
+// lastTurn is what a match keeps in order to answer a repeated turn.
+type lastTurn struct {
+	digest uint64 // of the request; 0 if there has been none
+	answer []byte // encoded
+	size   int    // of the request and the answer
+}
+
+// digest identifies a turn, leaving out the deadline, which a second attempt may shorten.
+// A turn without a number is always the next one, so it has none.
+func digest(in *api.Turn) (sum uint64, size int) {
+	if budget := in.GetBudget(); budget.GetDeadline() != nil {
+		deadline := budget.GetDeadline()
+		defer func() { budget.Deadline = deadline }()
+		budget.Deadline = nil
+	}
+	if budget := in.GetBudget(); budget != nil && budget.SizeVT() == 0 {
+		defer func() { in.Budget = budget }()
+		in.Budget = nil
+	}
+	encoded, _ := in.MarshalVT() // cannot fail
+	if in.GetObservation().GetTurn() == 0 {
+		return 0, len(encoded)
+	}
+	return xxhash.Sum64(encoded), len(encoded)
+}
+
+// once gives the last answer again if the turn is the last one again, and otherwise plays it.
+func (m *match) once(in *api.Turn, play func() (*api.Answer, error)) (*api.Answer, error) {
+	sum, size := digest(in)
+	if sum != 0 && sum == m.last.digest {
+		answer := new(api.Answer)
+		return answer, fault.In("memory", mesh.Decode(m.last.answer, answer))
+	}
+	answer, err := play()
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := answer.MarshalVT()
+	m.last = lastTurn{sum, encoded, size + len(encoded)}
+	if sum == 0 || len(encoded) > maxMemory/4 {
+		m.last.digest, m.last.answer = 0, nil
+	}
+	return answer, err
+}
+
+// catchUp takes in the turns that were played after the match's memory was saved. No engine is
+// asked, so it is quick, and the engines' notes stay as they were saved.
+func (m *match) catchUp(played []*api.PlayedTurn) error {
+	if err := fault.AtMost("played", len(played), maxPlayed); err != nil {
+		return err
+	}
+	for i, p := range played {
+		_, err := m.once(p.GetTurn(), func() (*api.Answer, error) {
+			t, err := m.begin(p.GetTurn())
+			if err != nil {
+				return nil, fault.In("turn", err)
+			}
+			reader := m.rules.OrderReader(t.world, m.side)
+			orders := make([]world.Order, len(p.GetAnswer().GetOrders()))
+			for j, order := range p.GetAnswer().GetOrders() {
+				if orders[j], err = reader.Read(order); err != nil {
+					return nil, fault.InItem("answer.orders", j, err)
+				}
+			}
+			m.memory.Expect(orders)
+			return p.GetAnswer(), nil
+		})
+		if err != nil {
+			return fault.InItem("played", i, err)
+		}
+	}
+	return nil
+}
