@@ -59,8 +59,8 @@ func (g *Grow) Smooth(count, size int32) float64 {
 	return float64(g.Base) + float64(float64(count)*(1+float64(g.Rate*room)))
 }
 
-// apply, here and below, changes the counts of the sides on one node.
-func (g *Grow) apply(counts []int32, size int32) {
+// Apply grows the counts of the sides on one node.
+func (g *Grow) Apply(counts []int32, size int32) {
 	total := sum(counts)
 	if total == 0 || total >= size {
 		return
@@ -72,7 +72,8 @@ func (g *Grow) apply(counts []int32, size int32) {
 	}
 }
 
-func (v *Starve) apply(counts []int32, size int32) {
+// Apply starves the counts of the sides on one node.
+func (v *Starve) Apply(counts []int32, size int32) {
 	if size == 0 || sum(counts) <= size {
 		return
 	}
@@ -87,7 +88,8 @@ func (a *Attrit) Loss(enemies int32) int32 {
 	return int32(min((int64(enemies)*int64(a.Kills)+int64(a.Per)-1)/int64(a.Per), world.MaxCount))
 }
 
-func (a *Attrit) apply(counts []int32, _ int32) {
+// Apply fights out a turn among the counts of the sides on one node, whatever its size.
+func (a *Attrit) Apply(counts []int32, _ int32) {
 	total := sum(counts)
 	for side, count := range counts {
 		if count > 0 && count < total {
@@ -103,9 +105,9 @@ func sum(counts []int32) (total int32) {
 	return total
 }
 
-func (g *Grow) run(s *Stepper)   { s.settle(g.Site, g.apply) }
-func (v *Starve) run(s *Stepper) { s.settle(v.Site, v.apply) }
-func (a *Attrit) run(s *Stepper) { s.settle(world.Nobody, a.apply) }
+func (g *Grow) run(s *Stepper)   { s.settle(g.Site, g.Apply) }
+func (v *Starve) run(s *Stepper) { s.settle(v.Site, v.Apply) }
+func (a *Attrit) run(s *Stepper) { s.settle(world.Nobody, a.Apply) }
 
 // settle applies a rule of counts to every node, with the size of its site of a type.
 func (s *Stepper) settle(siteType int32, apply func(counts []int32, size int32)) {

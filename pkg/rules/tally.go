@@ -153,11 +153,11 @@ func (s *Stage) Apply(counts []int32) {
 	for _, p := range s.phases {
 		switch p := p.(type) {
 		case *Grow:
-			p.apply(counts, s.size)
+			p.Apply(counts, s.size)
 		case *Starve:
-			p.apply(counts, s.limit)
+			p.Apply(counts, s.limit)
 		case *Attrit:
-			p.apply(counts, 0)
+			p.Apply(counts, 0)
 		}
 	}
 }
