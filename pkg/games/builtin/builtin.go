@@ -9,9 +9,12 @@ import (
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/games"
+	"github.com/turnmesh/turnmesh/pkg/games/conquest"
 )
 
-var all = map[string]games.Game{}
+var all = map[string]games.Game{
+	"conquest": conquest.Game{},
+}
 
 // Names lists the built-in games.
 func Names() []string { return slices.Sorted(maps.Keys(all)) }
