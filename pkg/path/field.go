@@ -119,16 +119,6 @@ func (f *Field) From(source board.Cell, limit int32) {
 	f.Spread(limit)
 }
 
-// Downhill gives a bit for each way from c that leads nearer a source.
-func (f *Field) Downhill(c board.Cell) (ways uint8) {
-	for way, to := range f.board.Around(c) {
-		if uint32(f.Dist[to]) < uint32(f.Dist[c]) && f.Has(to) {
-			ways |= 1 << way
-		}
-	}
-	return ways
-}
-
 // AppendWalk adds the cells of a shortest way from c, which has been reached, to a source.
 func (f *Field) AppendWalk(cells []board.Cell, c board.Cell) []board.Cell {
 	for {
@@ -142,15 +132,29 @@ func (f *Field) AppendWalk(cells []board.Cell, c board.Cell) []board.Cell {
 	}
 }
 
+// Ways gives a bit for each way from c that leads nearer a source, and for each that leads further off.
+func (f *Field) Ways(c board.Cell) (nearer, further uint8) {
+	for way, to := range f.next[int(c)*f.board.Ways:][:f.board.Ways] {
+		switch {
+		case f.Has(to) && f.Dist[to] < f.Dist[c]:
+			nearer |= 1 << way
+		case f.Dist[to] > f.Dist[c]:
+			further |= 1 << way
+		}
+	}
+	return nearer, further
+}
+
 // Slope adds to a unit's gains, one for each way, perStep for a step from c towards a source, and
 // takes as much for a step away.
 func (f *Field) Slope(gains []float32, c board.Cell, perStep float32) {
-	for way, to := range f.board.Around(c) {
-		switch {
-		case f.Has(to) && f.Dist[to] < f.Dist[c]:
-			gains[way] += perStep
-		case f.Dist[to] > f.Dist[c]:
-			gains[way] -= perStep
-		}
+	nearer, further := f.Ways(c)
+	Tilt(gains, nearer, further, perStep)
+}
+
+// Tilt is Slope for ways found earlier.
+func Tilt(gains []float32, nearer, further uint8, perStep float32) {
+	for way := range gains {
+		gains[way] += perStep * float32(int(nearer>>way&1)-int(further>>way&1))
 	}
 }

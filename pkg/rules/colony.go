@@ -145,3 +145,18 @@ func (p *Scatter) run(s *Stepper) {
 		}
 	}
 }
+
+// Bases lists the cells of the sites that can be razed: a side's own, and the others'.
+func (r *Rules) Bases(w *world.World, side int32) (own, others []board.Cell) {
+	raze := Find[*Raze](r)
+	for i := range w.Sites {
+		switch site := &w.Sites[i]; {
+		case raze == nil || site.Type != raze.Site:
+		case site.Side == side:
+			own = append(own, site.Cell)
+		default:
+			others = append(others, site.Cell)
+		}
+	}
+	return own, others
+}

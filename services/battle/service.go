@@ -7,6 +7,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/services/battle/sample"
 )
 
 // Service is the battle engine.
@@ -18,7 +19,9 @@ type Service struct {
 
 // New makes the engine.
 func New() *Service {
-	return &Service{host: engine.NewHost(doctrine.Battle)}
+	return &Service{host: engine.NewHost(doctrine.Battle,
+		engine.Implement(doctrine.Sample, sample.Survey, sample.Refine),
+	)}
 }
 
 // Survey takes a quick look at a turn.

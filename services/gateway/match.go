@@ -92,7 +92,7 @@ func newSetting(in *api.Match) (*setting, error) {
 	}
 	bare := &api.Match{Rules: in.GetRules(), Board: set.start.Board.Layout(), Side: set.side}
 	// Stored memory depends on this encoding; TestStoredMemoryOpens notices if it ever changes.
-	identity, err := bare.MarshalVT()
+	identity, err := proto.MarshalOptions{Deterministic: true}.Marshal(bare)
 	if err != nil {
 		return nil, err
 	}

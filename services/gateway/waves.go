@@ -42,7 +42,9 @@ func (t *turn) runSurvey(ctx context.Context, engines []*peer, due time.Time) {
 
 // runRefinement asks the engines that have something to search, and pathing if there are goals to route.
 func (t *turn) runRefinement(ctx context.Context, engines []*peer, due time.Time) {
-	goals := slices.ContainsFunc(t.survey, func(r *api.Report) bool { return len(r.GetGoals()) > 0 })
+	goals := slices.ContainsFunc(t.survey, func(r *api.Report) bool {
+		return slices.ContainsFunc(r.GetGoals(), func(g *api.Goal) bool { return g.GetGain() != 0 })
+	})
 	var errands []*errand
 	for _, p := range engines {
 		i := slices.IndexFunc(t.survey, func(r *api.Report) bool { return r.GetEngine() == p.name })

@@ -64,6 +64,7 @@ func followedGoals(t *engine.Turn) []*api.Goal {
 	for _, report := range t.Survey {
 		goals = append(goals, report.GetGoals()...)
 	}
+	goals = slices.DeleteFunc(goals, func(g *api.Goal) bool { return g.GetGain() == 0 })
 	slices.SortStableFunc(goals, func(a, b *api.Goal) int {
 		return cmp.Or(cmp.Compare(a.GetUnit(), b.GetUnit()), cmp.Compare(b.GetTier(), a.GetTier()), cmp.Compare(b.GetGain(), a.GetGain()))
 	})

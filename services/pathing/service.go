@@ -7,6 +7,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/services/pathing/field"
 )
 
 // Service is the pathing engine.
@@ -19,6 +20,8 @@ type Service struct {
 // New makes the engine.
 func New() *Service {
 	return &Service{host: engine.NewHost(doctrine.Pathing,
+		engine.Implement(doctrine.Forage, field.Forage, route[doctrine.ForageParams]),
+		engine.Implement(doctrine.Influence, field.Influence, route[doctrine.InfluenceParams]),
 		engine.Implement(doctrine.Routes, nil, route[doctrine.RouteParams]),
 	)}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/services/planner/fronts"
 )
 
 // Service is the planner engine.
@@ -18,7 +19,9 @@ type Service struct {
 
 // New makes the engine.
 func New() *Service {
-	return &Service{host: engine.NewHost(doctrine.Planner)}
+	return &Service{host: engine.NewHost(doctrine.Planner,
+		engine.Implement(doctrine.Fronts, fronts.Survey, nil),
+	)}
 }
 
 // Survey takes a quick look at a turn.

@@ -1,0 +1,280 @@
+// Package sample fights battles decided by numbers. It clusters units into engagements, predicts
+// the enemy's moves from its habits, and searches both sides' moves by Gibbs sampling.
+package sample
+
+import (
+	"math"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/pkg/path"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// A life is this many points in each lane of a clash, and so worth this many in its score.
+const (
+	pointsEach = 1 << 12
+	scoreEach  = pointsEach * 64
+)
+
+// baseSpan is how many steps from a base a fight still counts as being for it.
+const baseSpan = 12
+
+// crowdRadius is where friends and enemies count towards local numbers.
+var crowdRadius = board.Radius{Squared: 50}
+
+// theatre is what a turn's fights share.
+type theatre struct {
+	*engine.Turn
+	*doctrine.SampleParams
+	board             *board.Board
+	combat            *rules.Outnumber
+	footing           rules.Footing
+	standing          world.Occupancy
+	bases, enemyBases []board.Cell
+	home              *path.Field // the distances from our bases, up to baseSpan
+	lootAround        board.Cell
+	nearLoot          []board.Cell
+}
+
+// fight is one engagement.
+type fight struct {
+	*rules.Clash
+	fighters     []fighter
+	ours, theirs []int32
+	spots        int // the distinct cells among all the options
+}
+
+type fighter struct {
+	unit           int32
+	ours           bool
+	allies, rivals int32    // within crowdRadius
+	options        []option // the first is to stay
+}
+
+type option struct {
+	cell    board.Cell
+	way     int
+	spot    int32
+	closing float32 // the cells by which it nears the nearest opponent
+	gain    float32 // for position alone
+}
+
+func newTheatre(t *engine.Turn, p *doctrine.SampleParams) *theatre {
+	w := t.World
+	return &theatre{
+		Turn: t, SampleParams: p, board: w.Board, combat: rules.Find[*rules.Outnumber](t.Rules),
+		footing: t.Rules.Footing(w), standing: w.Occupancy(),
+	}
+}
+
+// cluster groups the units that could hit one another next turn. Friends that could step onto one
+// cell are kept together too, so that no two engagements want the same cell.
+func (th *theatre) cluster() (groups [][]int32) {
+	units := th.World.Units
+	grouped := make([]bool, len(units))
+	contacts := make([][]int32, len(units))
+	for i := range int32(len(units)) {
+		if units[i].Side == th.Side || units[i].Age > 0 {
+			continue
+		}
+		th.eachContact(i, func(other int32) {
+			if units[other].Side == th.Side {
+				contacts[i], contacts[other] = append(contacts[i], other), append(contacts[other], i)
+			}
+		})
+	}
+	for i := range int32(len(units)) {
+		if grouped[i] || len(contacts[i]) == 0 {
+			continue
+		}
+		var group []int32
+		join := func(unit int32) {
+			if !grouped[unit] && len(contacts[unit]) > 0 {
+				grouped[unit], group = true, append(group, unit)
+			}
+		}
+		join(i)
+		for next := 0; next < len(group); next++ {
+			unit := group[next]
+			for _, other := range contacts[unit] {
+				join(other)
+			}
+			th.standing.Near(th.board, units[unit].Cell, board.Radius{Steps: 2}, join)
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+// eachContact visits the units of other sides that could be in range of a unit after a step each.
+func (th *theatre) eachContact(unit int32, visit func(other int32)) {
+	units := th.World.Units
+	th.standing.Near(th.board, units[unit].Cell, th.contactRadius(), func(other int32) {
+		if units[other].Side != units[unit].Side && units[other].Age == 0 && th.couldMeet(unit, other) {
+			visit(other)
+		}
+	})
+}
+
+// contactRadius holds every cell from which two steps could come within range.
+func (th *theatre) contactRadius() board.Radius {
+	r := th.combat.Range
+	if r.Steps > 0 {
+		return board.Radius{Steps: r.Steps + 2}
+	}
+	reach := math.Sqrt(float64(r.Squared)) + 2
+	if th.board.Ways == 8 {
+		reach += 2*math.Sqrt2 - 2
+	}
+	return board.Radius{Squared: int32(reach*reach + 1e-6)}
+}
+
+func (th *theatre) couldMeet(unit, other int32) bool {
+	for way := range th.board.Ways + 1 {
+		from := th.footing.Step(unit, way)
+		for otherWay := 0; from != board.Nowhere && otherWay <= th.board.Ways; otherWay++ {
+			if to := th.footing.Step(other, otherWay); to != board.Nowhere && th.board.Within(from, to, th.combat.Range) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// fights sets up the engagements.
+func (th *theatre) fights(groups [][]int32) []*fight {
+	if len(groups) == 0 {
+		return nil
+	}
+	w := th.World
+	th.bases, th.enemyBases = th.Rules.Bases(w, th.Side)
+	th.home = path.NewField(th.board, w.Terrain, th.Rules.Walls())
+	for _, base := range th.bases {
+		th.home.Seed(base)
+	}
+	th.home.Spread(baseSpan)
+	fights := make([]*fight, len(groups))
+	for i, units := range groups {
+		fights[i] = th.newFight(units)
+	}
+	return fights
+}
+
+func (th *theatre) release() {
+	if th.home != nil {
+		th.home.Release()
+	}
+}
+
+func (th *theatre) newFight(units []int32) *fight {
+	f := &fight{fighters: make([]fighter, len(units))}
+	specs := make([]rules.Entrant, len(units))
+	spots, member := map[board.Cell]int32{}, make(map[int32]int32, len(units))
+	for i, unit := range units {
+		member[unit] = int32(i)
+		f.fighters[i] = th.newFighter(unit, spots)
+		specs[i] = th.stakes(&f.fighters[i])
+		if f.fighters[i].ours {
+			f.ours = append(f.ours, int32(i))
+		} else {
+			f.theirs = append(f.theirs, int32(i))
+		}
+	}
+	var pairs [][2]int32
+	for _, i := range f.theirs {
+		th.eachContact(units[i], func(other int32) {
+			if j, in := member[other]; in && (f.fighters[j].ours || j < i) {
+				pairs = append(pairs, [2]int32{i, j})
+			}
+		})
+	}
+	f.spots, f.Clash = len(spots), th.combat.NewClash(th.board, specs, pairs)
+	for i := range f.fighters {
+		th.measureClosing(f, int32(i))
+	}
+	return f
+}
+
+func (th *theatre) newFighter(unit int32, spots map[board.Cell]int32) fighter {
+	u, ways := &th.World.Units[unit], th.board.Ways
+	f := fighter{unit: unit, ours: u.Side == th.Side, options: make([]option, 0, ways+1)}
+	for n := range ways + 1 {
+		way := (n + ways) % (ways + 1)
+		if to := th.footing.Step(unit, way); to != board.Nowhere {
+			spot, known := spots[to]
+			if !known {
+				spot = int32(len(spots))
+				spots[to] = spot
+			}
+			f.options = append(f.options, option{cell: to, way: way, spot: spot})
+		}
+	}
+	th.standing.Near(th.board, u.Cell, crowdRadius, func(other int32) {
+		if th.World.Units[other].Side == u.Side {
+			f.allies++
+		} else {
+			f.rivals++
+		}
+	})
+	return f
+}
+
+// stakes values a fighter's life to us, and its standing on a base of the other side.
+func (th *theatre) stakes(f *fighter) rules.Entrant {
+	u := &th.World.Units[f.unit]
+	spec := rules.Entrant{Cells: make([]board.Cell, len(f.options))}
+	worth, sign, prizes := th.Loss, 1.0, th.enemyBases
+	if !f.ours {
+		worth, sign, prizes = th.killWorth(f), -1, th.bases
+	}
+	spec.Stake = int64(sign * worth * float64(th.Rules.Units[u.Type].Worth) * pointsEach)
+	for i, o := range f.options {
+		if spec.Cells[i] = o.cell; slices.Contains(prizes, o.cell) {
+			spec.PrizeAt, spec.Prize = i, int64(sign*th.Raze*pointsEach)
+		}
+	}
+	return spec
+}
+
+// killWorth rises where we have units to spare, and near our bases.
+func (th *theatre) killWorth(enemy *fighter) float64 {
+	const plenty = 10
+	spare := float64(enemy.rivals-enemy.allies) / plenty
+	worth := th.Kill + th.Crowd*min(max(spare, 0), 1)
+	if cell := enemy.options[0].cell; th.home.Has(cell) {
+		nearness := 1 - float64(th.home.Dist[cell])/(baseSpan+1)
+		worth += th.Guard * nearness * nearness
+	}
+	return worth
+}
+
+func (th *theatre) measureClosing(f *fight, i int32) {
+	self := &f.fighters[i]
+	var here float32
+	for o := range self.options {
+		nearest := int32(math.MaxInt32)
+		for n := range f.Contacts(i) {
+			if other := &f.fighters[f.Contact(i, n).Enemy]; other.ours != self.ours {
+				nearest = min(nearest, th.board.Squared(self.options[o].cell, other.options[0].cell))
+			}
+		}
+		distance := float32(math.Sqrt(float64(nearest)))
+		if o == 0 {
+			here = distance
+		}
+		self.options[o].closing = here - distance
+	}
+}
+
+// orders turns our fighters' choices into orders.
+func (f *fight) orders(w *world.World, choice []uint8) []world.Order {
+	orders := make([]world.Order, len(f.ours))
+	for n, i := range f.ours {
+		orders[n] = w.Step(f.fighters[i].unit, f.fighters[i].options[choice[i]].cell)
+	}
+	return orders
+}

@@ -1,0 +1,125 @@
+package fronts
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+const (
+	reasonFront    = "reinforce a front"
+	reasonFrontier = "push into unexplored ground"
+	reasonSiege    = "attack an enemy base"
+
+	frontSpan    = 7  // a front holds the enemies within this many steps of its first
+	frontierSpan = 20 // and a frontier, likewise, unexplored ground
+	homelandSpan = 40 // fronts nearer our bases than this are worth more
+	// Each target costs a search of the board, so there are only so many.
+	mostFronts, mostFrontiers, mostSieges = 14, 4, 4
+)
+
+// target is somewhere that units are wanted.
+type target struct {
+	cells  []board.Cell
+	reason string
+	worth  float32 // of the first unit sent
+	demand float32 // the number of units at which one more is worth half as much
+}
+
+func (c *command) targets() []target {
+	return slices.Concat(c.sieges(), c.fronts(), c.frontiers())
+}
+
+// homeward orders cells by their distance from our bases.
+func (c *command) homeward(a, b board.Cell) int {
+	return cmp.Compare(uint32(c.home.Dist[a]), uint32(c.home.Dist[b]))
+}
+
+func (c *command) sieges() (targets []target) {
+	slices.SortStableFunc(c.enemyBases, c.homeward)
+	for _, base := range c.enemyBases[:min(len(c.enemyBases), mostSieges)] {
+		t := target{[]board.Cell{base}, reasonSiege, float32(c.Siege), float32(c.Besiege)}
+		if c.stance == attack {
+			t.demand = max(t.demand, float32(len(c.own))/2)
+		}
+		targets = append(targets, t)
+	}
+	return targets
+}
+
+// fronts groups the enemies, those nearest our bases first.
+func (c *command) fronts() (targets []target) {
+	var cells []board.Cell
+	for i := range c.World.Units {
+		if c.isEnemy(int32(i)) {
+			cells = append(cells, c.World.Units[i].Cell)
+		}
+	}
+	slices.SortStableFunc(cells, c.homeward)
+	grouped := make([]bool, len(c.World.Units))
+	for _, first := range cells {
+		if grouped[c.standing.At(first)] {
+			continue
+		}
+		if len(targets) == mostFronts {
+			break
+		}
+		t, enemies := target{reason: reasonFront, worth: 1}, float32(0)
+		c.field.From(first, frontSpan)
+		for _, cell := range c.field.Reached() {
+			if unit := c.standing.At(cell); c.isEnemy(unit) && !grouped[unit] {
+				grouped[unit], t.cells = true, append(t.cells, cell)
+				enemies += 1 - float32(c.World.Units[unit].Age)/float32(c.Recall+1)
+			}
+		}
+		if c.home.Has(first) && c.home.Dist[first] < homelandSpan {
+			nearness := 1 - float32(c.home.Dist[first])/homelandSpan
+			t.worth += float32(c.Homeland) * nearness * nearness
+		}
+		if t.demand = float32(c.Match) * enemies; len(t.cells) > 0 {
+			targets = append(targets, t)
+		}
+	}
+	return targets
+}
+
+// frontiers picks the nearest patches of ground that we have never seen or, failing that, not for long.
+func (c *command) frontiers() (targets []target) {
+	const longUnseen, demand = 60, 2
+	w := c.World
+	if w.Age == nil {
+		return nil
+	}
+	ground := c.home.Reached()
+	if len(c.bases) == 0 && len(c.own) > 0 {
+		c.home.From(w.Units[c.own[0]].Cell, int32(c.board.Size))
+		ground = c.home.Reached()
+	}
+	taken := make([]bool, c.board.Size)
+	for _, age := range []uint8{world.NeverSeen, longUnseen} {
+		for _, first := range ground {
+			if w.Age[first] < age || taken[first] {
+				continue
+			}
+			c.field.From(first, frontierSpan)
+			unseen := 0
+			for _, cell := range c.field.Reached() {
+				taken[cell] = true
+				if w.Age[cell] >= age {
+					unseen++
+				}
+			}
+			size := min(float32(unseen)/(frontierSpan*frontierSpan/4), 1)
+			targets = append(targets, target{[]board.Cell{first}, reasonFrontier, float32(c.Frontier) * size, demand})
+			if len(targets) == mostFrontiers {
+				return targets
+			}
+		}
+		if len(targets) > 0 {
+			break
+		}
+	}
+	return targets
+}
