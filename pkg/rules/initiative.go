@@ -14,11 +14,12 @@ import (
 
 // Initiative is the phase in which one unit acts, and the turn passes on by speed.
 type Initiative struct {
-	waiting     bool
-	morale      morale
-	stallRounds int32
-	vital       []int32 // the unit types that a side must keep
-	byHealth    bool    // health decides at the turn limit
+	StallRounds int32
+
+	waiting  bool
+	morale   morale
+	vital    []int32 // the unit types that a side must keep
+	byHealth bool    // health decides at the turn limit
 }
 
 var (
@@ -34,10 +35,10 @@ var (
 )
 
 func (r *Rules) newInitiative(in *api.Initiative) (*Initiative, error) {
-	p := &Initiative{waiting: in.GetWaiting(), stallRounds: in.GetStallRounds()}
+	p := &Initiative{waiting: in.GetWaiting(), StallRounds: in.GetStallRounds()}
 	var err error
 	p.morale, err = newMorale(in.GetMorale())
-	return p, cmp.Or(fault.In("morale", err), fault.Range("stall_rounds", p.stallRounds, 0, world.MaxCount))
+	return p, cmp.Or(fault.In("morale", err), fault.Range("stall_rounds", p.StallRounds, 0, world.MaxCount))
 }
 
 // join refuses the rules that turns by speed cannot be part of, and ties the phase to their victory.
@@ -67,7 +68,7 @@ func (p *Initiative) join(r *Rules) error {
 	return nil
 }
 
-func (p *Initiative) stalled(lull int32) bool { return p.stallRounds > 0 && lull > p.stallRounds }
+func (p *Initiative) stalled(lull int32) bool { return p.StallRounds > 0 && lull > p.StallRounds }
 
 // CheckWorld refuses a position that the rules' mechanisms cannot hold.
 func (r *Rules) CheckWorld(w *world.World) error {
@@ -100,6 +101,14 @@ func (s *Stepper) Open(w *world.World, dice Dice) {
 	if b := s.loadBattle(); b != nil {
 		b.store(w)
 	}
+}
+
+// RoundsBegun counts the rounds that began during the last Open or Step, where turns go by speed.
+func (s *Stepper) RoundsBegun() int32 {
+	if s.battle == nil {
+		return 0
+	}
+	return s.battle.Rounds
 }
 
 // loadBattle lays out the stepper's world, begun. It gives nil for one that CheckWorld refuses.

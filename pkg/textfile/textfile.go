@@ -32,9 +32,14 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Decode is Read for a stream.
 func Decode(r io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), MaxSize+1))
+	data, err := io.ReadAll(io.LimitReader(NewReader(r), MaxSize+1))
 	if len(data) > MaxSize {
 		return "", fmt.Errorf("the text is over the limit of %d MiB", MaxSize>>20)
 	}
 	return lineEnds.Replace(string(data)), err
+}
+
+// NewReader gives a stream as UTF-8 with no byte-order mark, for protocols that go line by line.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }

@@ -10,10 +10,12 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/games/conquest"
+	"github.com/turnmesh/turnmesh/pkg/games/heroes"
 )
 
 var all = map[string]games.Game{
 	"conquest": conquest.Game{},
+	"heroes":   heroes.Game{},
 }
 
 // Names lists the built-in games.
