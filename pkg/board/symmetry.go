@@ -47,3 +47,15 @@ func (b *Board) Image(s Symmetry, c Cell) Cell {
 	}
 	return Cell(y*b.Width + x)
 }
+
+// Compose gives the symmetry that is first and then second.
+func (b *Board) Compose(first, second Symmetry) Symmetry {
+	both := func(c Cell) Cell { return b.Image(second, b.Image(first, c)) }
+	right, below := b.At(1, 0), b.At(0, 1)
+	for turn := range b.Turns() {
+		if s := b.Mapping(turn, 0, both(0)); b.Image(s, right) == both(right) && b.Image(s, below) == both(below) {
+			return s
+		}
+	}
+	return Symmetry{}
+}

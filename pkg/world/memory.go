@@ -18,6 +18,9 @@ type Memory struct {
 	side     int32
 	expected []board.Cell // for each unit, where the last orders should have left it
 	nextID   int32
+
+	infers     bool // the map is symmetric, and was not given
+	symmetries []board.Symmetry
 }
 
 // NewMemory starts a side's memory from the map that it was given.
@@ -25,7 +28,8 @@ func NewMemory(c *Catalog, start *World, side int32) *Memory {
 	if c.Fog {
 		start.Age = bytes.Repeat([]byte{NeverSeen}, start.Board.Size)
 	}
-	return &Memory{World: start, catalog: c, side: side}
+	infers := c.Fog && c.Topology.GetSymmetric() && slices.Max(start.Terrain) == 0
+	return &Memory{World: start, catalog: c, side: side, infers: infers}
 }
 
 // Observe takes in a turn's sighting, which it keeps. The same turn may be observed again.
@@ -51,6 +55,9 @@ func (m *Memory) Observe(s *Sighting) error {
 		m.rememberUnits(missing, elapsed)
 		m.rememberSites(before.Sites, elapsed)
 	}
+	if m.infers {
+		m.inferFromSymmetry(m.settleNewGround(before.Age, s.Ground))
+	}
 	m.Expect(nil)
 	return nil
 }
@@ -66,6 +73,29 @@ func (m *Memory) Expect(orders []Order) {
 			m.expected[orders[i].Unit] = move.Cell
 		}
 	}
+}
+
+// settleNewGround replaces guesses with the truth, and lists the cells known for the first time.
+func (m *Memory) settleNewGround(ageBefore []uint8, told []Ground) (fresh []board.Cell) {
+	w := m.World
+	for _, g := range told {
+		w.Age[g.Cell] = min(w.Age[g.Cell], LongAgo)
+	}
+	for c, age := range w.Age {
+		if age != NeverSeen && ageBefore[c] == NeverSeen {
+			fresh = append(fresh, board.Cell(c))
+		}
+	}
+	if len(fresh) > 0 && len(m.symmetries) > 0 {
+		w.Terrain = slices.Clone(w.Terrain)
+		for _, c := range fresh {
+			w.Terrain[c] = 0
+		}
+		for _, g := range told {
+			w.Terrain[g.Cell] = g.Terrain
+		}
+	}
+	return fresh
 }
 
 func aged(ages []uint8, elapsed uint8) []uint8 {
@@ -129,7 +159,7 @@ func (m *Memory) rememberSites(before []Site, elapsed int32) {
 
 // Save writes the memory's part of a message. The message shares its storage.
 func (m *Memory) Save(out *api.Memory) {
-	out.World, out.NextId = m.World.Pack(), m.nextID
+	out.World, out.NextId, out.Symmetries = m.World.Pack(), m.nextID, PackRows(m.symmetries)
 	out.Expected = make([]int32, len(m.expected))
 	for i, c := range m.expected {
 		out.Expected[i] = int32(c)
@@ -149,6 +179,10 @@ func (m *Memory) Restore(in *api.Memory) error {
 	if len(expected) != len(w.Units) || slices.ContainsFunc(expected, func(c board.Cell) bool { return !w.Board.Has(c) }) {
 		return fault.At("expected", "it does not fit the units")
 	}
-	m.World, m.expected, m.nextID = w, expected, in.GetNextId()
+	symmetries, err := UnpackRows[board.Symmetry]("symmetries", in.GetSymmetries(), mostSymmetries)
+	if err != nil || slices.ContainsFunc(symmetries, func(s board.Symmetry) bool { return !w.Board.Allows(s) }) {
+		return fault.At("symmetries", "they do not fit the board")
+	}
+	m.World, m.expected, m.nextID, m.symmetries = w, expected, in.GetNextId(), symmetries
 	return nil
 }

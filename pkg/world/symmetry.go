@@ -1,0 +1,214 @@
+package world
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+)
+
+const (
+	mostSymmetries = 2 * MaxSides
+	// A symmetry is believed once it pairs this many seen cells at the edge of a wall, and no two that differ.
+	enoughEvidence = 70
+	patchSide      = 5
+	// The search costs a pass over the board, so it is made only now and then, from a few patches.
+	searchEvery, patchesEach, trialsEach = 3, 3, 400
+	largestSearched                      = 1 << 17
+)
+
+// inferFromSymmetry guesses unseen ground and enemy sites from their images, on a map that is known
+// to be symmetric but not how. fresh lists the cells seen for the first time.
+func (m *Memory) inferFromSymmetry(fresh []board.Cell) {
+	w := m.World
+	if len(fresh) == 0 || w.Board.Size > largestSearched || min(w.Board.Width, w.Board.Height) < patchSide {
+		return
+	}
+	believed := slices.DeleteFunc(slices.Clone(m.symmetries), func(s board.Symmetry) bool { return !m.agrees(s, fresh) })
+	changed := len(believed) < len(m.symmetries)
+	m.symmetries = believed
+	if w.Turn%searchEvery == 0 {
+		m.discover(fresh)
+		changed = changed || len(m.symmetries) > len(believed)
+	}
+	if len(m.symmetries) == 0 && !changed {
+		return
+	}
+	w.Terrain = slices.Clone(w.Terrain)
+	if changed {
+		fresh = m.seen()
+		m.guessSites()
+		for c, age := range w.Age {
+			if age == NeverSeen {
+				w.Terrain[c] = 0
+			}
+		}
+	}
+	for _, s := range m.symmetries {
+		for _, c := range fresh {
+			if image := w.Board.Image(s, c); w.Age[image] == NeverSeen {
+				w.Terrain[image] = w.Terrain[c]
+			}
+		}
+	}
+}
+
+func (m *Memory) seen() (cells []board.Cell) {
+	for c, age := range m.World.Age {
+		if age != NeverSeen {
+			cells = append(cells, board.Cell(c))
+		}
+	}
+	return cells
+}
+
+// agrees reports whether each of some seen cells is like its image, where that has been seen.
+func (m *Memory) agrees(s board.Symmetry, cells []board.Cell) bool {
+	w := m.World
+	for _, c := range cells {
+		if image := w.Board.Image(s, c); w.Age[image] != NeverSeen && w.Terrain[image] != w.Terrain[c] {
+			return false
+		}
+	}
+	return true
+}
+
+// evidence counts the seen cells, at the edge of a wall, whose images are other seen cells.
+func (m *Memory) evidence(s board.Symmetry, seen []board.Cell) (count int) {
+	w := m.World
+	for _, c := range seen {
+		if image := w.Board.Image(s, c); image != c && w.Age[image] != NeverSeen && w.Terrain[c] != 0 {
+			for _, next := range w.Board.Around(c)[:4] {
+				if w.Terrain[next] == 0 && w.Age[next] != NeverSeen && w.Age[w.Board.Image(s, next)] != NeverSeen {
+					count++
+				}
+			}
+		}
+	}
+	return count
+}
+
+// discover looks for other copies of the most varied patches of newly seen ground.
+func (m *Memory) discover(fresh []board.Cell) {
+	b := m.World.Board
+	patches, seen := m.patches(), m.seen()
+	var anchors []board.Cell
+	for _, c := range fresh {
+		x, y := b.XY(c)
+		for _, corner := range [...][2]int32{{2, 2}, {2, -2}, {-2, 2}, {-2, -2}} {
+			if centre := b.At(x+corner[0], y+corner[1]); centre != board.Nowhere && variety(patches[centre]) > 4 {
+				anchors = append(anchors, centre)
+			}
+		}
+	}
+	// One anchor, the most varied, from each stretch of the new ground.
+	trials := trialsEach
+	for stretch := range slices.Chunk(anchors, len(anchors)/patchesEach+1) {
+		anchor := slices.MaxFunc(stretch, func(a, b board.Cell) int { return variety(patches[a]) - variety(patches[b]) })
+		for turn := range b.Turns() {
+			wanted := turned(patches[anchor], turn)
+			for from := 0; trials > 0; trials-- {
+				at := slices.Index(patches[from:], wanted)
+				if at < 0 {
+					break
+				}
+				from += at + 1
+				if s := b.Mapping(turn, anchor, board.Cell(from-1)); m.plausible(s, seen) && m.evidence(s, seen) >= enoughEvidence {
+					m.believe(s, seen)
+				}
+			}
+		}
+	}
+}
+
+func (m *Memory) plausible(s board.Symmetry, seen []board.Cell) bool {
+	return s != board.Symmetry{} && m.World.Board.Allows(s) && !slices.Contains(m.symmetries, s) && m.agrees(s, seen)
+}
+
+// believe adds a symmetry, with all that it makes together with the others. If any of those is
+// contradicted, it was a coincidence.
+func (m *Memory) believe(s board.Symmetry, seen []board.Cell) {
+	group := append(slices.Clone(m.symmetries), s)
+	for i := 0; i < len(group); i++ {
+		for j := 0; j <= i; j++ {
+			for _, product := range [...]board.Symmetry{m.World.Board.Compose(group[i], group[j]), m.World.Board.Compose(group[j], group[i])} {
+				if product == (board.Symmetry{}) || slices.Contains(group, product) {
+					continue
+				}
+				if len(group) == mostSymmetries || !m.agrees(product, seen) {
+					return
+				}
+				group = append(group, product)
+			}
+		}
+	}
+	m.symmetries = group
+}
+
+// guessSites puts an enemy site on each unseen image of one of ours.
+func (m *Memory) guessSites() {
+	w := m.World
+	w.Sites = slices.DeleteFunc(w.Sites, func(s Site) bool { return s.Age == NeverSeen })
+	enemy := Flag(m.side == 0)
+	w.Seat(enemy)
+	for _, site := range w.Sites {
+		for _, s := range m.symmetries {
+			if site.Side != m.side {
+				break
+			}
+			image := w.Board.Image(s, site.Cell)
+			if w.Age[image] == NeverSeen && len(w.Sites) < MaxSites && !slices.ContainsFunc(w.Sites, func(o Site) bool { return o.Cell == image }) {
+				w.Sites = append(w.Sites, Site{Type: site.Type, Side: enemy, Cell: image, Size: site.Size, Age: NeverSeen})
+			}
+		}
+	}
+}
+
+// patches gives, for each cell, a bit for each cell of the square around it that is not plain
+// ground, row by row. It gives 0 unless all of the square has been seen.
+func (m *Memory) patches() []uint32 {
+	w, b := m.World, m.World.Board
+	const unseen, half = 1 << 31, patchSide / 2
+	width, height := int(b.Width), int(b.Height)
+	strips, patches := make([]uint32, b.Size), make([]uint32, b.Size)
+	for row := 0; row < b.Size; row += width {
+		var walls, fog uint32
+		for i := range width + patchSide - 1 {
+			c := row + i%width
+			walls = walls>>1 | uint32(min(w.Terrain[c], 1))<<(patchSide-1)
+			fog = fog>>1 | uint32(Flag(w.Age[c] == NeverSeen))<<(patchSide-1)
+			if i >= patchSide-1 {
+				strips[row+(i-half)%width] = walls | min(fog, 1)*unseen
+			}
+		}
+	}
+	for y := range height {
+		out := patches[y*width:][:width]
+		for dy := range patchSide {
+			for x, strip := range strips[(y+dy-half+height)%height*width:][:width] {
+				out[x] |= strip&unseen | strip<<(dy*patchSide)&^unseen
+			}
+		}
+		for x := range out {
+			if out[x] >= unseen {
+				out[x] = 0
+			}
+		}
+	}
+	return patches
+}
+
+// variety counts the neighbours in a patch that differ.
+func variety(patch uint32) int {
+	const notLastColumn, notLastRow = 0b01111_01111_01111_01111_01111, 1<<20 - 1
+	return bits.OnesCount32((patch^patch>>1)&notLastColumn) + bits.OnesCount32((patch^patch>>patchSide)&notLastRow)
+}
+
+var patchBoard = &board.Board{Width: patchSide, Height: patchSide}
+
+func turned(patch uint32, turn int32) (out uint32) {
+	for c := range board.Cell(patchSide * patchSide) {
+		out |= patch >> c & 1 << patchBoard.Image(board.Symmetry{Turn: turn}, c)
+	}
+	return out
+}
