@@ -1,0 +1,27 @@
+package fronts_test
+
+import (
+	"testing"
+
+	"github.com/turnmesh/turnmesh/internal/sketch"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/services/planner/fronts"
+)
+
+func TestStancesAndGoals(t *testing.T) {
+	for name, c := range map[string]struct{ picture, stance, steps string }{
+		"with no enemy known":          {"a....", "expand", "-"},
+		"the larger front gets more":   {"bbbbb............aaaa............b", "hold", "wwwe"},
+		"an enemy nest is stormed":     {"aaa....1", "attack", "eee"},
+		"a newborn meets a raider":     {"1.....A......b.b", "defend", "e"},
+		"a raider recalls the nearest": {"b.....0...a......................a....1", "attack", "we"},
+	} {
+		p := sketch.Draw(t, c.picture, sketch.NoWrap)
+		turn, params := p.Turn(0), sketch.Params[doctrine.FrontParams](doctrine.Fronts)
+		params.Guards, params.Commit, params.Alarm = 0, 0.6, 14
+		fronts.Survey(turn, params)
+		if stance, steps := turn.Report.GetStrategy().GetName(), p.Best(turn.Report); stance != c.stance || steps != c.steps {
+			t.Errorf("%s: got %s and %s, want %s and %s", name, stance, steps, c.stance, c.steps)
+		}
+	}
+}
