@@ -85,12 +85,16 @@ func (p *Process) Exchange(request []byte, limit time.Duration, take func(line [
 }
 
 // Close ends the bot's input, and kills whatever of it has not exited a moment later.
-func (p *Process) Close() error {
+func (p *Process) Close() error { return p.Dismiss(nil) }
+
+// Dismiss is Close with a last message, which needs no reply.
+func (p *Process) Dismiss(farewell []byte) error {
 	if p.command.ProcessState != nil {
 		return nil
 	}
 	timer := time.AfterFunc(exitGrace, func() { p.kill(errClosed) })
 	defer timer.Stop()
+	_, _ = p.input.Write(farewell)
 	_ = p.input.Close()
 	_ = p.command.Wait() // how a bot exits after its match does not matter
 	_ = p.command.Cancel()
