@@ -71,7 +71,7 @@ func contestSettings(m *Map, playerSeed int64) settings {
 func milliseconds(n int64) time.Duration { return time.Duration(n) * time.Millisecond }
 
 // squaresPerPlayer is about the mean of the contest's maps.
-const squaresPerPlayer = 3000
+const squaresPerPlayer = 3500
 
 // match is the game file's rules under these settings, as every player has them: it is side 0.
 func (s *settings) match() *api.Match {

@@ -70,7 +70,7 @@ func (c *canvas) frame(players int) bool {
 	if shifts == 0 {
 		return false
 	}
-	area := float64(min(players*c.between(1500, 4500), maxSquares))
+	area := float64(min(players*c.between(1500, 5500), maxSquares))
 	width := math.Sqrt(area * (1 + c.random.Float64()*float64(c.between(0, 2))))
 	fit := func(length float64, most int) int32 { return int32(min(int(length), most) / (2 * shifts) * 2 * shifts) }
 	var err error

@@ -9,11 +9,13 @@ import (
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/games"
+	"github.com/turnmesh/turnmesh/pkg/games/ants"
 	"github.com/turnmesh/turnmesh/pkg/games/conquest"
 	"github.com/turnmesh/turnmesh/pkg/games/heroes"
 )
 
 var all = map[string]games.Game{
+	"ants": ants.Game{},
 	"conquest": conquest.Game{},
 	"heroes":   heroes.Game{},
 }
