@@ -15,7 +15,7 @@ import (
 )
 
 var all = map[string]games.Game{
-	"ants": ants.Game{},
+	"ants":     ants.Game{},
 	"conquest": conquest.Game{},
 	"heroes":   heroes.Game{},
 }
