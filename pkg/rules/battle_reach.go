@@ -72,7 +72,7 @@ func (b *Battle) flight(f *Fighter) bitboard.Set {
 	if f.Steps >= 2*bitboard.Side {
 		return b.Room(f)
 	}
-	return b.Flood(bitboard.Of(b.Stacks[f.Index].At), b.whole, int(f.Steps)).And(b.Room(f))
+	return b.Flood(bitboard.Of(b.Stacks[f.Index].At), b.Whole, int(f.Steps)).And(b.Room(f))
 }
 
 // CanShoot reports whether a fighter has a shot left and no enemy next to it.
@@ -88,9 +88,9 @@ func (b *Battle) InRange(f *Fighter, head, at bitboard.Spot) bool {
 // Sights gives the positions from which a target is within a fighter's range, whether or not it fits there.
 func (b *Battle) Sights(f, target *Fighter) (spots bitboard.Set) {
 	if f.Range.Steps > 0 {
-		return f.Touching(b.Flood(b.BodyOf(target), b.whole, int(f.Range.Steps)))
+		return f.Touching(b.Flood(b.BodyOf(target), b.Whole, int(f.Range.Steps)))
 	}
-	for spot := range b.Flood(b.BodyOf(target), b.whole, 2*int(f.Range.Extent())).All {
+	for spot := range b.Flood(b.BodyOf(target), b.Whole, 2*int(f.Range.Extent())).All {
 		if b.within(target, b.Stacks[target.Index].At, spot, f.Range) {
 			spots = spots.Or(bitboard.Of(spot))
 		}

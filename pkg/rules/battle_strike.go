@@ -96,7 +96,9 @@ func (b *Battle) hit(f, victim *Fighter, count int32, at bitboard.Spot, fate Fat
 		return
 	}
 	b.Lull = 0
-	f.feed(&b.Stacks[f.Index], victim, killed)
+	if f.Drains {
+		f.feed(&b.Stacks[f.Index], victim, killed)
+	}
 	if s.Count == 0 {
 		b.lift(victim)
 		b.Alive &^= Only(victim.Index)
@@ -133,35 +135,39 @@ func (f *Fighter) suffer(s *Stack, damage int32) int32 {
 
 // feed gives the fighter's stack what it drains from its kills.
 func (f *Fighter) feed(s *Stack, victim *Fighter, killed int32) {
-	if f.Drains {
-		gain := float64(killed) * (float64(f.Drain.Own*float64(f.Life)) + float64(f.Drain.Victim*float64(victim.Life)))
-		s.Health = max(s.Health, int32(min(float64(s.Health)+float64(gain), float64(f.most))))
-		s.Count = f.countOf(s.Health)
-	}
+	gain := float64(killed) * (float64(f.Drain.Own*float64(f.Life)) + float64(f.Drain.Victim*float64(victim.Life)))
+	s.Health = max(s.Health, int32(min(int64(s.Health)+int64(gain), int64(f.most))))
+	s.Count = f.countOf(s.Health)
 }
 
-// Exchange forecasts one attack at average damage, bystanders aside. It gives the two stacks as
-// the attack would leave them: what Play does under Average, at a fraction of the cost.
-func (b *Battle) Exchange(f, target *Fighter, deed Deed) (own, other Stack) {
-	own, other = b.Stacks[f.Index], b.Stacks[target.Index]
+// Trade is what one attack leaves of attacker and target.
+type Trade struct {
+	Own, Other    Stack
+	Kills, Losses int32
+}
+
+// Exchange forecasts one attack at average damage, bystanders aside: what Play does under Average,
+// at a fraction of the cost.
+func (b *Battle) Exchange(f, target *Fighter, deed Deed) (t Trade) {
+	t.Own, t.Other = b.Stacks[f.Index], b.Stacks[target.Index]
 	if deed == Shoot {
-		factor, shots := b.shotFactor(f, b.Aim(f, own.At, target), false), f.Volley
+		factor, shots := b.shotFactor(f, b.Aim(f, t.Own.At, target), false), f.Volley
 		if f.Shots > 0 {
-			shots = min(shots, f.Shots-own.shotsUsed)
+			shots = min(shots, f.Shots-t.Own.shotsUsed)
 		}
 		for range shots {
-			f.trade(&own, target, &other, factor)
+			t.Kills += f.averageHit(&t.Own, target, &t.Other, factor)
 		}
-		return own, other
+		return t
 	}
-	f.trade(&own, target, &other, b.meleeFactor(f))
-	if other.Count > 0 && b.Answers(target, f) {
-		target.trade(&other, f, &own, b.meleeFactor(target))
+	t.Kills = f.averageHit(&t.Own, target, &t.Other, b.meleeFactor(f))
+	if t.Other.Count > 0 && b.Answers(target, f) {
+		t.Losses = target.averageHit(&t.Other, f, &t.Own, b.meleeFactor(target))
 	}
-	for blow := int32(1); blow < f.Blows && own.Count > 0; blow++ {
-		f.trade(&own, target, &other, b.meleeFactor(f))
+	for range f.Blows - 1 {
+		t.Kills += f.averageHit(&t.Own, target, &t.Other, b.meleeFactor(f))
 	}
-	return own, other
+	return t
 }
 
 func (b *Battle) meleeFactor(f *Fighter) float64 {
@@ -171,8 +177,12 @@ func (b *Battle) meleeFactor(f *Fighter) float64 {
 	return 1
 }
 
-func (f *Fighter) trade(own *Stack, victim *Fighter, other *Stack, factor float64) {
-	f.feed(own, victim, victim.suffer(other, middle(f.matchups[victim.Index].Range(own.Count, factor))))
+func (f *Fighter) averageHit(own *Stack, victim *Fighter, other *Stack, factor float64) (killed int32) {
+	killed = victim.suffer(other, middle(f.matchups[victim.Index].Range(own.Count, factor)))
+	if f.Drains {
+		f.feed(own, victim, killed)
+	}
+	return killed
 }
 
 // Aim gives the spot of a target to shoot at: the nearer, where the distance matters.

@@ -61,6 +61,7 @@ type Fighter struct {
 type Field struct {
 	bitboard.Grid
 	Fighters []Fighter
+	Whole    bitboard.Set // the board
 	Open     bitboard.Set // where nothing but units is in the way
 	Sides    [2]Band
 
@@ -69,7 +70,6 @@ type Field struct {
 	matchups []Matchup
 	vital    []Band // a side is beaten once it has none left of one of these
 	healing  Band
-	whole    bitboard.Set // the board
 }
 
 // NewBattle lays out a world of these rules, which must have an initiative phase. It refuses a
@@ -105,7 +105,7 @@ func (f *Field) survey(r *Rules, w *world.World) (err error) {
 		return err
 	}
 	for c := range board.Cell(w.Board.Size) {
-		f.whole = f.whole.Or(bitboard.Of(f.Spot(c)))
+		f.Whole = f.Whole.Or(bitboard.Of(f.Spot(c)))
 		if !r.Wall(w, c) {
 			f.Open = f.Open.Or(bitboard.Of(f.Spot(c)))
 		}
@@ -224,4 +224,9 @@ func (b *Battle) store(w *world.World) {
 
 func (f *Fighter) countOf(health int32) int32 {
 	return int32(uint32(health+f.Life-1) / uint32(f.Life))
+}
+
+// Vital reports whether a fighter is of a type that its side must keep.
+func (f *Field) Vital(fighter int) bool {
+	return slices.Contains(f.phase.vital, f.Fighters[fighter].Type)
 }

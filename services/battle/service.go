@@ -7,6 +7,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/services/battle/initiative"
 	"github.com/turnmesh/turnmesh/services/battle/sample"
 )
 
@@ -21,6 +22,7 @@ type Service struct {
 func New() *Service {
 	return &Service{host: engine.NewHost(doctrine.Battle,
 		engine.Implement(doctrine.Sample, sample.Survey, sample.Refine),
+		initiative.Tree, initiative.Feeding,
 	)}
 }
 

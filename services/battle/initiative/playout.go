@@ -1,0 +1,105 @@
+package initiative
+
+import (
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// longestPlayout bounds a play-out, in turns.
+const longestPlayout = 400
+
+// spared is the enemies that one side leaves for its growing stacks to feed on.
+type spared struct {
+	side  int
+	meals rules.Band
+}
+
+// playOut fights a battle to its end by the quick rule.
+func (t *tactics) playOut(b *rules.Battle, l *luck, left spared) {
+	for last := b.Turn + longestPlayout; !b.Over() && b.Turn < last; {
+		b.Play(t.next(b, l, left), l)
+	}
+}
+
+func (t *tactics) next(b *rules.Battle, l *luck, left spared) rules.Act {
+	return t.act(b, t.sparing(b, left), l.draw(b.Active, noiseStream))
+}
+
+// sparing gives the enemies that the active fighter is to leave alone.
+func (t *tactics) sparing(b *rules.Battle, left spared) rules.Band {
+	army := b.Alive & b.Sides[left.side]
+	if left.meals == 0 || !(army &^ t.growers).Has(b.Active) || army&t.growers == 0 || b.Lull >= wariness {
+		return 0
+	}
+	return left.meals
+}
+
+// meals gives the enemies on which one of a side's stacks would grow.
+func (t *tactics) meals(b *rules.Battle, side int) (meals rules.Band) {
+	for i := range (b.Alive & b.Sides[side] & t.growers).All {
+		f := &b.Fighters[i]
+		for j := range (f.Prey & b.Alive).All {
+			if b.Exchange(f, &b.Fighters[j], rules.Melee).Own.Count > b.Stacks[i].Count {
+				meals |= rules.Only(j)
+			}
+		}
+	}
+	return meals
+}
+
+// stakes values the ends of a battle for one side: the win first, then the worth left on each side.
+type stakes struct {
+	side          int
+	margin, haste float32
+	worth         [rules.MaxFighters]float32
+	start         [2]float32 // each side's worth
+}
+
+func newStakes(r *rules.Rules, b *rules.Battle, side int, p *doctrine.TreeParams) *stakes {
+	s := &stakes{side: side, margin: float32(p.Margin), haste: float32(p.Haste)}
+	for i := range b.Fighters {
+		s.worth[i] = r.Units[b.Fighters[i].Type].Worth
+	}
+	s.start = s.left(b)
+	return s
+}
+
+func (s *stakes) left(b *rules.Battle) (worth [2]float32) {
+	for i := range b.Alive.All {
+		worth[b.Fighters[i].Side] += s.worth[i] * float32(b.Stacks[i].Count)
+	}
+	return worth
+}
+
+// result is how one play-out ended, or a sum of such.
+type result struct {
+	value float32 // what the search maximises
+	won   float32
+	gain  float32 // the worth killed, less that lost
+}
+
+func (s *stakes) result(b *rules.Battle) (r result) {
+	left := s.left(b)
+	us, them := s.side, 1-s.side
+	r.gain = left[us] - s.start[us] - left[them] + s.start[them]
+	own, other := tapered(left[us]/s.start[us]), tapered(left[them]/s.start[them])
+	switch winner := b.Winner(); {
+	case winner == them:
+		r.value = -0.5
+	case winner == us && !b.Stalled(): // to win by evading is not to be sought
+		r.value, r.won = 0.5, 1
+	case winner == world.Nobody && !b.Over():
+		r.value = (own - other) / (own + other) / 2
+	}
+	r.value += s.margin*(own-other) - s.haste*float32(b.Rounds)
+	return r
+}
+
+// tapered bounds the share of its worth that an army keeps, so that no growth is worth risking the win for.
+func tapered(share float32) float32 {
+	if share <= 1 {
+		return share
+	}
+	return 1.5 - 0.5/share
+}
