@@ -119,7 +119,7 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 	inView := func(c board.Cell) bool { return !f.Rules.Fog || f.hidden[c] == 0 }
 	for i := range w.Units {
 		if u := &w.Units[i]; inView(u.Cell) {
-			seen.Units = append(seen.Units, f.Rules.EncodeUnit(w.Board, u))
+			seen.Units = append(seen.Units, f.show(*u, side))
 			if u.Active != 0 {
 				seen.Active = new(u.ID)
 			}
@@ -127,7 +127,7 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 	}
 	for i := range w.Fallen {
 		if u := &w.Fallen[i]; u.Side == side || inView(u.Cell) {
-			seen.Fallen = append(seen.Fallen, f.Rules.EncodeUnit(w.Board, u))
+			seen.Fallen = append(seen.Fallen, f.show(*u, side))
 		}
 	}
 	for i := range w.Sites {
@@ -141,6 +141,14 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 		}
 	}
 	return seen
+}
+
+// show writes a unit as a side sees it. Under fog, an enemy's counters and money are its own secret.
+func (f *FileReferee) show(u world.Unit, side int32) *api.Unit {
+	if f.Rules.Fog && u.Side != side {
+		u.MoveWait, u.ActWait, u.Money = 0, 0, 0
+	}
+	return f.Rules.EncodeUnit(f.world.Board, &u)
 }
 
 // look works out a side's view, and lists the ground in it that the side has not been told.

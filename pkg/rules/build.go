@@ -114,6 +114,9 @@ func (*Build) perform(s *Stepper, unit int32, a *world.Action) error {
 	*purse -= cost
 	u.ActWait += builder.Cooldown
 	s.enlist(u.Side, a.Target, at)
+	if s.rehearsing() && s.rules.Fog && a.Cell == board.Nowhere {
+		s.standing[at] = 0 // the side cannot know which cell the rules will choose
+	}
 	return nil
 }
 

@@ -11,13 +11,17 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/games/ants"
 	"github.com/turnmesh/turnmesh/pkg/games/conquest"
+	"github.com/turnmesh/turnmesh/pkg/games/frontier"
 	"github.com/turnmesh/turnmesh/pkg/games/heroes"
+	"github.com/turnmesh/turnmesh/pkg/games/launchers"
 )
 
 var all = map[string]games.Game{
-	"ants":     ants.Game{},
-	"conquest": conquest.Game{},
-	"heroes":   heroes.Game{},
+	"ants":      ants.Game{},
+	"conquest":  conquest.Game{},
+	"frontier":  frontier.Game{},
+	"heroes":    heroes.Game{},
+	"launchers": launchers.Game{},
 }
 
 // Names lists the built-in games.
