@@ -22,7 +22,7 @@ type choice struct {
 func merge(r *rules.Rules, w *world.World, side int32, survey, refinement []*api.Report) []choice {
 	choices := takePlans(w, side, survey, refinement)
 	if move := rules.Find[*rules.Move](r); move != nil {
-		choices = matchSteps(r, w, side, move.AtOnce, keepLegal(r, w, side, choices), slices.Concat(survey, refinement))
+		choices = matchSteps(r, w, side, move, keepLegal(r, w, side, choices), slices.Concat(survey, refinement))
 	}
 	return keepLegal(r, w, side, choices)
 }

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"math"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -16,8 +17,9 @@ import (
 const reserved = 1e9
 
 // matchSteps gives each unit outside the plans the step that makes the greatest total gain, with no
-// two units on one cell. Unless all move at once, a unit enters only a cell that is empty now.
-func matchSteps(r *rules.Rules, w *world.World, side int32, atOnce bool, planned []choice, reports []*api.Report) []choice {
+// two units on one cell. Unless all move at once, a unit enters only a cell that is empty by its moment.
+func matchSteps(r *rules.Rules, w *world.World, side int32, move *rules.Move, planned []choice, reports []*api.Report) []choice {
+	atOnce := move.AtOnce
 	ways, footing := w.Board.Ways+1, r.Footing(w)
 	gains := engine.SumPulls(w, reports)
 	plannedCell := make(map[int32]board.Cell, len(planned))
@@ -26,9 +28,9 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, atOnce bool, planned
 			plannedCell[planned[i].Unit] = w.Destination(&planned[i].Order)
 		}
 	}
-	closed := map[board.Cell]bool{}
+	var busy map[board.Cell]int64
 	if !atOnce {
-		closeCells(w, planned, closed)
+		busy = busyCells(w, side, move.Order, planned, plannedCell)
 	}
 
 	var problem assign.Problem
@@ -42,7 +44,7 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, atOnce bool, planned
 		problem.AddWorker()
 		for way := ways - 1; way >= 0; way-- { // staying comes first, and so wins ties
 			to, gain := footing.Step(unit, way), float64(gains[int(unit)*ways+way])
-			if to == board.Nowhere || closed[to] && to != w.Units[unit].Cell {
+			if until, isBusy := busy[to]; to == board.Nowhere || isBusy && until > move.Order.Rank(w, unit) {
 				continue
 			}
 			if isPlanned && to == wanted {
@@ -70,20 +72,26 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, atOnce bool, planned
 	return append(planned, stepped...)
 }
 
-// closeCells marks the cells that are occupied now, or that a plan will fill.
-func closeCells(w *world.World, planned []choice, closed map[board.Cell]bool) {
-	for i := range w.Units {
-		if w.Units[i].Age == 0 {
-			closed[w.Units[i].Cell] = true
+// busyCells gives, for each cell that is occupied or that a plan will fill, the rank from which a unit
+// may enter it. A friend outside the plans is among those matched, so its cell is won only if it leaves.
+func busyCells(w *world.World, side int32, order rules.Precedence, planned []choice, plannedCell map[int32]board.Cell) map[board.Cell]int64 {
+	busy := make(map[board.Cell]int64, len(w.Units))
+	for i := range int32(len(w.Units)) {
+		u := &w.Units[i]
+		if to, isPlanned := plannedCell[i]; u.Side == side && (!isPlanned || to != u.Cell) {
+			busy[u.Cell] = order.Rank(w, i)
+		} else if u.Age == 0 {
+			busy[u.Cell] = math.MaxInt64
 		}
 	}
 	for i := range planned {
 		for _, a := range planned[i].Actions {
 			if a.Kind == world.Move || a.Kind == world.Build {
-				closed[a.Cell] = true
+				busy[a.Cell] = math.MaxInt64
 			}
 		}
 	}
+	return busy
 }
 
 // credit names, for each step, the pull that favoured it most over staying, or over the worst step
