@@ -9,6 +9,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/services/battle/initiative"
 	"github.com/turnmesh/turnmesh/services/battle/sample"
+	"github.com/turnmesh/turnmesh/services/battle/volley"
 )
 
 // Service is the battle engine.
@@ -23,6 +24,8 @@ func New() *Service {
 	return &Service{host: engine.NewHost(doctrine.Battle,
 		engine.Implement(doctrine.Sample, sample.Survey, sample.Refine),
 		initiative.Tree, initiative.Feeding,
+		engine.Implement(doctrine.Volleys, volley.Survey, volley.Refine),
+		engine.Implement(doctrine.Reflex, volley.Reflex, nil),
 	)}
 }
 

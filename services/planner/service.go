@@ -7,7 +7,10 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/services/planner/buddy"
+	"github.com/turnmesh/turnmesh/services/planner/campaign"
 	"github.com/turnmesh/turnmesh/services/planner/fronts"
+	"github.com/turnmesh/turnmesh/services/planner/priorities"
 )
 
 // Service is the planner engine.
@@ -21,6 +24,9 @@ type Service struct {
 func New() *Service {
 	return &Service{host: engine.NewHost(doctrine.Planner,
 		engine.Implement(doctrine.Fronts, fronts.Survey, nil),
+		engine.Implement(doctrine.Campaign, campaign.Survey, campaign.Refine),
+		engine.Implement(doctrine.Priorities, priorities.Survey, nil),
+		engine.Implement(doctrine.Buddies, buddy.Survey, nil),
 	)}
 }
 

@@ -1,0 +1,189 @@
+package fight
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// contactMargin is how far beyond a weapon's reach a fight begins: a step by each unit.
+const contactMargin = 2.9
+
+// Commander writes one side's orders for one turn, unit by unit in the sequence in which they act.
+// It keeps count of the cells taken and the damage dealt, so its orders are legal together and waste
+// no shot on the dead. Once warm it does not allocate. It is for one goroutine.
+type Commander struct {
+	*Stats
+	// OwnSight limits each unit to the enemies that it sees itself. Where the rules give it no sight,
+	// it sees as far as the longest weapon reaches.
+	OwnSight bool
+
+	ruler
+	world   *world.World
+	side    int32
+	contact []int32        // for each unit type, the square of its reach and the margin
+	sight   []board.Radius // for each unit type
+	closed  []bool         // for each cell: a wall, or a site that blocks
+	taken   []uint32       // for each cell, the stamp of the last turn in which a unit held it
+	stamp   uint32
+	own     []int32
+	foes    []foe
+	hazards []hazard
+
+	// The unit being drilled.
+	unit int32
+	me   *world.Unit
+	here spot
+	near []*foe // in contact with it
+	prey *foe   // the one to close on, or nil
+}
+
+// foe is an enemy unit as the orders so far will leave it.
+type foe struct {
+	spot
+	*world.Unit
+	index   int32
+	left    int32 // health
+	contact int32
+	remote  int32 // added to its squared distance when prey is chosen
+	nimble  bool  // it can step this turn
+}
+
+// hazard is an enemy's aura.
+type hazard struct {
+	spot
+	*rules.Aura
+}
+
+// NewCommander prepares for worlds with the same board, terrain and sites as w.
+func (s *Stats) NewCommander(w *world.World) *Commander {
+	c := &Commander{Stats: s, ruler: newRuler(w.Board), closed: make([]bool, w.Board.Size), taken: make([]uint32, w.Board.Size)}
+	for cell := range c.closed {
+		c.closed[cell] = s.Rules.Wall(w, board.Cell(cell))
+	}
+	for _, site := range w.Sites {
+		c.closed[site.Cell] = c.closed[site.Cell] || s.Rules.Sites[site.Type].Blocks
+	}
+	var longest float32
+	for _, p := range s.Types {
+		c.contact = append(c.contact, int32((p.Reach+contactMargin)*(p.Reach+contactMargin)))
+		longest = max(longest, p.Reach)
+	}
+	for _, kind := range s.Rules.Units {
+		c.sight = append(c.sight, cmp.Or(kind.Sight, board.Radius{Squared: int32(math.Round(float64(longest * longest)))}))
+	}
+	return c
+}
+
+// Begin starts a side's turn, and lists its units in the sequence in which to give their orders.
+func (c *Commander) Begin(w *world.World, side int32) []int32 {
+	c.world, c.side = w, side
+	c.own, c.foes, c.hazards = c.own[:0], c.foes[:0], c.hazards[:0]
+	c.stamp++
+	for i := range w.Units {
+		u := &w.Units[i]
+		c.taken[u.Cell] = c.stamp
+		if u.Side == side {
+			c.own = append(c.own, int32(i))
+			continue
+		}
+		f := foe{spot: c.spot(u.Cell), Unit: u, index: int32(i), left: u.Health, contact: c.contact[u.Type], nimble: c.Rules.CanStep(u)}
+		if p := &c.Types[u.Type]; !p.Armed && !p.Mobile {
+			f.remote = structuresLast
+		}
+		c.foes = append(c.foes, f)
+		for _, aura := range c.Auras {
+			if aura.Unit == u.Type {
+				c.hazards = append(c.hazards, hazard{f.spot, aura})
+			}
+		}
+	}
+	slices.SortFunc(c.own, func(a, b int32) int { return cmp.Compare(w.Units[a].ID, w.Units[b].ID) })
+	return c.own
+}
+
+// structuresLast makes a unit turn from a structure beside it to an enemy a few cells away.
+const structuresLast = 12
+
+// Look turns to a unit, and reports whether it is in contact: whether, after a step or two, it could
+// hit or be hit. With OwnSight, that is whether it sees an enemy that it can hurt.
+func (c *Commander) Look(unit int32) (inContact bool) {
+	c.unit, c.me = unit, &c.world.Units[unit]
+	c.here, c.near, c.prey = c.spot(c.me.Cell), c.near[:0], nil
+	bite, contact, least := c.Types[c.me.Type].Bite, c.contact[c.me.Type], int32(math.MaxInt32)
+	for i := range c.foes {
+		f := &c.foes[i]
+		g := c.gap(c.here, f.spot)
+		squared := g.squared()
+		near := squared <= max(contact, f.contact)
+		if c.OwnSight {
+			near = f.Age == 0 && c.covers(g, c.sight[c.me.Type])
+		}
+		if !near && (c.OwnSight || squared >= least) || f.left <= 0 {
+			continue
+		}
+		if near && (bite[f.Type] > 0 || c.Types[f.Type].Bite[c.me.Type] > 0) {
+			c.near = append(c.near, f)
+		}
+		if squared += f.remote; squared < least && bite[f.Type] > 0 {
+			c.prey, least = f, squared
+		}
+	}
+	return len(c.near) > 0
+}
+
+// Prey is the enemy that the unit last looked at would close on, or Nobody.
+func (c *Commander) Prey() int32 {
+	if c.prey == nil {
+		return world.Nobody
+	}
+	return c.prey.index
+}
+
+// Contact is the squared distance at which two units come into contact, or -1 if neither can hurt the other.
+func (c *Commander) Contact(a, b *world.Unit) int32 {
+	if c.Types[a.Type].Bite[b.Type] == 0 && c.Types[b.Type].Bite[a.Type] == 0 {
+		return -1
+	}
+	return max(c.contact[a.Type], c.contact[b.Type])
+}
+
+// Sees reports whether a unit has a cell in its own sight.
+func (c *Commander) Sees(u *world.Unit, cell board.Cell) bool {
+	return c.board.Within(u.Cell, cell, c.sight[u.Type])
+}
+
+// Free reports whether a cell can be entered, after the orders given so far.
+func (c *Commander) Free(cell board.Cell) bool { return !c.closed[cell] && c.taken[cell] != c.stamp }
+
+// Hazardous reports whether a cell lies in an enemy's aura.
+func (c *Commander) Hazardous(cell board.Cell) bool {
+	return len(c.hazards) > 0 && c.auraAt(c.spot(cell)) > 0
+}
+
+func (c *Commander) auraAt(at spot) (damage int32) {
+	for _, h := range c.hazards {
+		if c.covers(c.gap(at, h.spot), h.Range) {
+			damage += h.Damage
+		}
+	}
+	return damage
+}
+
+// AppendHazards adds the cells that lie in an enemy's aura.
+func (c *Commander) AppendHazards(cells []board.Cell) []board.Cell {
+	for _, h := range c.hazards {
+		cells = c.board.AppendWithin(cells, h.cell, h.Range)
+	}
+	return cells
+}
+
+// Walk orders a unit to a free neighbouring cell, or to stay on its own.
+func (c *Commander) Walk(unit int32, to board.Cell) world.Order {
+	c.taken[c.world.Units[unit].Cell], c.taken[to] = 0, c.stamp
+	return c.world.Step(unit, to)
+}

@@ -1,0 +1,190 @@
+// Package fight is tactics for units with health, weapons and cooldowns: what each type is worth in a
+// fight, and the drills by which a unit strikes and steps. The battle engine searches over the drills,
+// and the planner plays strategies forward with them.
+package fight
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+const (
+	// reachBonus is what each cell of range adds to might, in free shots and in room to bring them to bear.
+	reachBonus = 0.08
+	// The might of a type that cannot move, in units of the mightiest that can.
+	vitalMight, structureMight = 25, 3
+	// An unarmed unit that moves is worth this share of a fighter of its cost.
+	unarmedShare = 0.5
+	// alive is the share of a unit's strength that it keeps to its last point of health.
+	alive = 0.25
+)
+
+// Stats is what follows from the rules about fighting.
+type Stats struct {
+	Rules  *rules.Rules
+	Strike *rules.Strike
+	Auras  []*rules.Aura
+	Types  []Profile
+	// FireFirst and FireAfter tell whether a unit may strike before, and after, a step of the same turn.
+	FireFirst, FireAfter bool
+}
+
+// Profile sums up a unit type.
+type Profile struct {
+	Armed, Mobile bool
+	Vital         bool    // a side with none left has lost
+	Reach         float32 // of its weapon, in cells
+	Pace          float32 // turns a step
+	// Might is a fresh one's fighting value. Mights add up: the greater sum wins a pitched battle.
+	// For the type that gives most for its worth, it equals that worth.
+	Might float32
+	// Bite is the share of each type's health that it takes in a turn.
+	Bite []float32
+	// Offence and Frailty are its mean Bite of the types that move, and theirs of it.
+	Offence, Frailty float32
+}
+
+// NewStats works out the figures for rules that have a strike phase.
+func NewStats(r *rules.Rules) *Stats {
+	s := &Stats{Rules: r, Strike: rules.Find[*rules.Strike](r), Auras: rules.FindAll[*rules.Aura](r), Types: make([]Profile, len(r.Units))}
+	s.FireFirst = !s.Strike.InsteadOfMove && !s.Strike.AfterMoves
+	s.FireAfter = !s.Strike.InsteadOfMove && (s.Strike.AfterMoves || s.Strike.AmidMoves)
+	for i := range s.Types {
+		s.Types[i] = newProfile(r, int32(i))
+	}
+	for i := range s.Types {
+		for j := range s.Types {
+			if a, b := &s.Types[i], &s.Types[j]; a.Mobile && b.Mobile {
+				a.Offence += a.Bite[j]
+				b.Frailty += a.Bite[j]
+			}
+		}
+	}
+	s.weigh()
+	return s
+}
+
+func newProfile(r *rules.Rules, kind int32) Profile {
+	kit := &r.Kits[kind]
+	p := Profile{
+		Armed: kit.Weapon != nil, Mobile: !r.Units[kind].Immobile,
+		Pace: max(1, float32(kit.Straight)/float32(r.Rate)), Bite: make([]float32, len(r.Units)),
+	}
+	for _, defeat := range r.Spec.GetVictory().GetDefeats() {
+		p.Vital = p.Vital || defeat.GetNoUnit() == r.Units[kind].Name
+	}
+	if p.Armed {
+		p.Reach = max(float32(kit.Weapon.Range.Steps), Root(kit.Weapon.Range.Squared))
+		reload := max(1, float32(kit.Weapon.Cooldown)/float32(r.Rate))
+		for victim, damage := range kit.Weapon.Against {
+			p.Bite[victim] = min(1, float32(damage)/float32(r.Units[victim].Health)) / reload
+		}
+	}
+	return p
+}
+
+// weigh follows Lanchester's square law: might is the root of what a type deals over what it suffers.
+func (s *Stats) weigh() {
+	const floor = 1e-4 // for a type that nothing can hurt
+	var bargain, mightiest float32
+	for i := range s.Types {
+		if p := &s.Types[i]; p.Offence > 0 {
+			p.Might = Root(p.Offence/max(p.Frailty, floor)) * (1 + float32(reachBonus*p.Reach))
+			bargain = max(bargain, p.Might/s.Rules.Units[i].Worth)
+		}
+	}
+	for i := range s.Types {
+		switch p := &s.Types[i]; {
+		case p.Offence > 0:
+			p.Might /= bargain
+		case p.Mobile:
+			p.Might = unarmedShare * s.Rules.Units[i].Worth
+		}
+		mightiest = max(mightiest, s.Types[i].Might)
+	}
+	for i := range s.Types {
+		switch p := &s.Types[i]; {
+		case p.Vital:
+			p.Might = vitalMight * max(mightiest, 1)
+		case !p.Mobile:
+			p.Might = structureMight * max(mightiest, 1)
+		}
+	}
+}
+
+// Root is the square root.
+func Root[N int32 | float32](n N) float32 { return float32(math.Sqrt(float64(n))) }
+
+// Worth is what a unit is worth to its side as it stands. A wounded fighter hits as hard as a fresh
+// one, so it loses worth more slowly than health.
+func (s *Stats) Worth(u *world.Unit) float32 {
+	p, health := &s.Types[u.Type], float32(u.Health)/float32(s.Rules.Units[u.Type].Health)
+	if !p.Mobile {
+		return float32(p.Might * health)
+	}
+	count := float32(u.Count)
+	return float32(p.Might * (float32(alive*count) + float32((1-alive)*Root(count*health))))
+}
+
+// Strength is what a unit adds to a fight.
+func (s *Stats) Strength(u *world.Unit) float32 {
+	switch p := &s.Types[u.Type]; {
+	case !p.Armed:
+		return 0
+	case p.Vital:
+		return s.Worth(u) / vitalMight
+	}
+	return s.Worth(u)
+}
+
+// Balance is the worth of a side's units less that of all others.
+func (s *Stats) Balance(w *world.World, side int32) (balance float32) {
+	for i := range w.Units {
+		if u := &w.Units[i]; u.Side == side {
+			balance += s.Worth(u)
+		} else {
+			balance -= s.Worth(u)
+		}
+	}
+	return balance
+}
+
+// Fighter reports whether a unit both moves and strikes.
+func (s *Stats) Fighter(u *world.Unit) bool { return s.Types[u.Type].Armed && s.Types[u.Type].Mobile }
+
+// Assailable reports whether any weapon can hurt a unit type.
+func (s *Stats) Assailable(kind int32) bool {
+	return slices.ContainsFunc(s.Types, func(p Profile) bool { return p.Bite[kind] > 0 })
+}
+
+// Recruits lists the fighters that some builder makes, the most might for the money first.
+func (s *Stats) Recruits() []int32 {
+	var kinds []int32
+	for _, kit := range s.Rules.Kits {
+		if kit.Builder == nil {
+			continue
+		}
+		for _, kind := range kit.Builder.Types {
+			if s.Types[kind].Offence > 0 && !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
+		}
+	}
+	value := func(kind int32) float32 { return s.Types[kind].Might / float32(s.Rules.Units[kind].Cost) }
+	slices.SortStableFunc(kinds, func(a, b int32) int { return cmp.Compare(value(b), value(a)) })
+	return kinds
+}
+
+// InferWaits fills in the movement counters that a game hides: an enemy that has just stepped is cooling down.
+func (s *Stats) InferWaits(w *world.World, side int32) {
+	for i := range w.Units {
+		if u := &w.Units[i]; u.Side != side && u.MoveWait == 0 && u.Came != board.Nowhere && u.Came != u.Cell {
+			u.MoveWait = s.Rules.Kits[u.Type].Straight
+		}
+	}
+}

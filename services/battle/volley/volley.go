@@ -1,0 +1,55 @@
+// Package volley fights with health, weapons and cooldowns.
+package volley
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/pkg/fight"
+)
+
+const (
+	thinkMilliseconds = 6
+	maxSearches       = 8
+)
+
+// Survey finds the engagements, and fights each by the stance that its odds suggest.
+func Survey(t *engine.Turn, params *doctrine.VolleyParams) {
+	c := fight.NewStats(t.Rules).NewCommander(t.World)
+	for _, e := range engagements(t, c) {
+		t.Report.Engagements = append(t.Report.Engagements, &api.Engagement{Units: e.members(), Odds: e.chance()})
+		plan := e.instinct(params)
+		e.propose(t, c, plan, max(e.ours-e.theirs, 0))
+		if plan.stance == fight.Withdraw {
+			e.reportThreats(t)
+		}
+		if e.open() {
+			t.AskToThink(thinkMilliseconds)
+		}
+	}
+	c.Begin(t.World, t.Side)
+	shunAuras(t, c)
+	standIn(t, c)
+}
+
+// Refine searches the engagements whose outcome is open, the largest first.
+func Refine(t *engine.Turn, params *doctrine.VolleyParams) {
+	stats := fight.NewStats(t.Rules)
+	c := stats.NewCommander(t.World)
+	open := slices.DeleteFunc(engagements(t, c), func(e *engagement) bool { return !e.open() })
+	slices.SortStableFunc(open, func(a, b *engagement) int { return cmp.Compare(len(b.index), len(a.index)) })
+	open = open[:min(len(open), maxSearches)]
+	climbs, weights := make([]*climb, len(open)), make([]int, len(open))
+	for i, e := range open {
+		climbs[i], weights[i] = newClimb(e, stats, params, t.Seed+uint64(i)), len(e.steppers)
+	}
+	t.Budget.Run(weights, func(lane int) { climbs[lane].step() })
+	for _, s := range climbs {
+		if s.tried > 0 {
+			s.propose(t, c, s.best, s.gain())
+		}
+	}
+}

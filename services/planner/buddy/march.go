@@ -1,0 +1,141 @@
+package buddy
+
+import (
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/search"
+	"github.com/turnmesh/turnmesh/pkg/world"
+	"github.com/turnmesh/turnmesh/services/planner/muster"
+)
+
+const (
+	// In steps not taken: when a unit counts as held up, and when it gives up its waypoint.
+	heldUp, stuck = 2, 6
+	// prowl is how many cells from an enemy builder a unit roams between visits.
+	prowl = 9
+)
+
+// march gives every unit its goal.
+func (b *band) march(heads []int32) {
+	w := b.World
+	sizes := make([]int, len(heads))
+	for _, unit := range b.fighters {
+		sizes[heads[unit]]++
+		if !b.follows(unit) {
+			b.passWaypoint(unit)
+		}
+	}
+	crowded := b.crowdedBuilders()
+	for _, unit := range b.fighters {
+		m, u, head := &b.minds[unit], &w.Units[unit], heads[unit]
+		m.leg = b.minds[head].leg
+		base := b.besieged(unit, sizes[head])
+		m.besieging = base != world.Nobody
+		inSpawn := func(builder *world.Unit) bool {
+			return w.Board.Within(builder.Cell, u.Cell, b.Rules.Kits[builder.Type].Builder.Range)
+		}
+		switch {
+		case m.goal != board.Nowhere:
+			b.Send(unit, m.goal, "answer a call for help")
+		case m.besieging:
+			b.Send(unit, b.siegeOf(base).Post(b.Commander, u), "besiege the enemy's spawn")
+		case m.leader:
+			b.Send(unit, b.waypoint(unit), "lead the squad")
+		case !b.follows(unit):
+			b.Send(unit, b.waypoint(unit), "patrol alone")
+		case slices.ContainsFunc(crowded, inSpawn):
+			b.Send(unit, b.waypoint(head), "clear the spawn")
+		case head != unit && b.stood(head, heldUp) && !b.minds[head].besieging:
+			b.Send(unit, b.heading(head), "make way for the leader")
+		case !b.adjacent(unit, m.buddy):
+			b.Send(unit, w.Units[m.buddy].Cell, "join the buddy")
+		default:
+			b.Send(unit, u.Cell, "wait beside the buddy")
+		}
+	}
+}
+
+// heading is where a unit that follows nobody is going.
+func (b *band) heading(unit int32) board.Cell {
+	if goal := b.minds[unit].goal; goal != board.Nowhere {
+		return goal
+	}
+	return b.waypoint(unit)
+}
+
+// waypoint is the default behaviour: to visit the nearest enemy builder, and prowl round it between visits.
+func (b *band) waypoint(unit int32) board.Cell {
+	w := b.World
+	u, leg := &w.Units[unit], b.minds[unit].leg
+	if len(b.bases) == 0 {
+		if enemy := muster.Nearest(w, u.Cell, func(e *world.Unit) bool { return e.Side != b.Side }); enemy != world.Nobody {
+			return w.Units[enemy].Cell
+		}
+		return muster.Unexplored(b.Rules, w, u.Cell)
+	}
+	base := w.Units[slices.MinFunc(b.bases, func(i, j int32) int {
+		return int(w.Board.Squared(u.Cell, w.Units[i].Cell) - w.Board.Squared(u.Cell, w.Units[j].Cell))
+	})].Cell
+	dice := search.NewRand(uint64(u.ID), uint64(leg))
+	x, y := w.Board.XY(base)
+	for tries := 0; leg%2 == 1 && tries < prowl; tries++ {
+		c := w.Board.At(x+int32(dice.IntN(2*prowl+1))-prowl, y+int32(dice.IntN(2*prowl+1))-prowl)
+		if c != board.Nowhere && !b.Rules.Wall(w, c) && !b.Commander.Sees(&world.Unit{Type: u.Type, Cell: c}, base) {
+			return c
+		}
+	}
+	return base
+}
+
+// passWaypoint moves a unit on to its next leg when it has seen the builder, has reached the place
+// that it prowled to, or cannot get on.
+func (b *band) passWaypoint(unit int32) {
+	m, u, waypoint := &b.minds[unit], &b.World.Units[unit], b.waypoint(unit)
+	arrived := b.World.Board.Steps(u.Cell, waypoint) <= 1 || m.leg%2 == 0 && b.Commander.Sees(u, waypoint)
+	patience := int32(stuck * b.Commander.Types[u.Type].Pace)
+	if arrived || u.Still > 0 && u.Still%patience == 0 {
+		m.leg++
+	}
+}
+
+// besieged gives the enemy builder that a unit sees and has the numbers to besiege, or Nobody.
+// A siege spreads out, so a unit keeps to one for as long as it sees any friend.
+func (b *band) besieged(unit int32, squad int) int32 {
+	w := b.World
+	u := &w.Units[unit]
+	i := slices.IndexFunc(b.bases, func(base int32) bool { return w.Units[base].Age == 0 && b.Commander.Sees(u, w.Units[base].Cell) })
+	if i < 0 {
+		return world.Nobody
+	}
+	inSight := 0
+	for _, friend := range b.fighters {
+		if b.Commander.Sees(u, w.Units[friend].Cell) {
+			inSight++
+		}
+	}
+	if float64(max(squad, inSight)) >= b.Siege || b.minds[unit].besieging && inSight > 1 {
+		return b.bases[i]
+	}
+	return world.Nobody
+}
+
+func (b *band) siegeOf(base int32) *muster.Siege {
+	if b.sieges[base] == nil {
+		b.sieges[base] = new(muster.Siege)
+		b.sieges[base].Lay(b.Commander, b.World, &b.World.Units[base], len(b.fighters))
+	}
+	return b.sieges[base]
+}
+
+// crowdedBuilders lists ours that have lost half their room.
+func (b *band) crowdedBuilders() (crowded []*world.Unit) {
+	for _, unit := range b.Own {
+		if u := &b.World.Units[unit]; muster.Builds(b.Rules, u) {
+			if free, all := b.Recruiter.Room(unit); 2*free < all {
+				crowded = append(crowded, u)
+			}
+		}
+	}
+	return crowded
+}

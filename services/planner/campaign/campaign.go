@@ -1,0 +1,161 @@
+// Package campaign leads an army and its economy. It has a few strategies and a few kinds of fighter
+// to build, and chooses among each by playing them forward.
+package campaign
+
+import (
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+	"github.com/turnmesh/turnmesh/services/planner/choose"
+	"github.com/turnmesh/turnmesh/services/planner/muster"
+)
+
+const (
+	notesFormat       = 'c'
+	thinkMilliseconds = 4
+	maxBuilds         = 4
+	// Beyond these, a round of playouts would not fit a turn.
+	maxCells, maxUnits = 1 << 15, 400
+)
+
+// council is one turn's state of the campaign.
+type council struct {
+	*muster.Staff
+	params     *doctrine.CampaignParams
+	strategies []strategy
+	recruits   []int32 // the most might for the money first
+
+	// Carried in the notes.
+	strategy, build *choose.Standing
+	lost, counted   int32 // our units that have died, and the last turn counted
+}
+
+func convene(t *engine.Turn, params *doctrine.CampaignParams) *council {
+	c := &council{Staff: muster.NewStaff(t), params: params, strategies: strategiesFor(t.Rules)}
+	var strategies, builds []string
+	for _, s := range c.strategies {
+		strategies = append(strategies, s.name)
+	}
+	if rules.Find[*rules.Build](t.Rules) != nil {
+		c.recruits = c.Commander.Recruits()
+	}
+	for _, kind := range c.recruits[:min(len(c.recruits), maxBuilds)] {
+		builds = append(builds, t.Rules.Units[kind].Name)
+	}
+	if len(builds) == 0 {
+		builds = []string{"nothing"}
+	}
+	var rest []byte
+	c.strategy, rest = choose.Recall(strategies, t.Notes)
+	c.build, rest = choose.Recall(builds, rest)
+	if n := muster.Numbers(rest, notesFormat); len(n) == 2 {
+		c.lost, c.counted = min(max(n[0], 0), world.MaxCount), n[1]
+	}
+	for i := range t.World.Fallen {
+		if t.World.Fallen[i].Side == t.Side && c.counted != t.World.Turn {
+			c.lost++
+		}
+	}
+	c.counted = t.World.Turn
+	return c
+}
+
+// Survey follows the strategy and build chosen so far.
+func Survey(t *engine.Turn, params *doctrine.CampaignParams) {
+	c := convene(t, params)
+	if len(c.Own) == 0 {
+		return
+	}
+	g := newGeneral(c.Commander, t.World, params)
+	defer g.atlas.release()
+	g.survey(t.World, t.Side, c.Own, c.unseen(), c.lost)
+	g.deploy(c.strategies[c.strategy.Choice])
+	for _, unit := range c.Own {
+		if task := g.tasks[unit]; task.reason != "" {
+			c.Send(unit, task.cell, task.reason)
+		}
+		if muster.Builds(t.Rules, &t.World.Units[unit]) {
+			c.Build(unit, g.recruit(nil, &c.Recruiter, unit, c.preference(c.build.Choice)), "build the chosen fighter")
+		}
+	}
+	if len(g.body) > 1 {
+		followers := slices.DeleteFunc(slices.Clone(g.body), func(unit int32) bool { return unit == g.anchor })
+		t.Report.Squads = append(t.Report.Squads, &api.Squad{Leader: g.anchor, Followers: followers})
+	}
+	c.Cover()
+	c.report()
+	if t.World.Turn%int32(params.Review) == 0 && t.World.Board.Size <= maxCells && len(t.World.Units) <= maxUnits {
+		t.AskToThink(thinkMilliseconds)
+	}
+}
+
+// Refine plays the strategies forward or, one review in three, the builds. The next survey acts on it.
+func Refine(t *engine.Turn, params *doctrine.CampaignParams) {
+	c := convene(t, params)
+	if len(c.Own) == 0 {
+		return
+	}
+	game := newWargame(c)
+	defer game.general.atlas.release()
+	loyalty := float32(params.Loyalty) * max(game.stake, 1)
+	if review := t.World.Turn / int32(params.Review); review%3 == 2 && len(c.recruits) > 1 {
+		preferences := make([][]int32, min(len(c.recruits), maxBuilds))
+		for i := range preferences {
+			preferences[i] = c.preference(i)
+		}
+		c.build.Compare(t.Budget, loyalty, func(build, round int) (float32, bool) {
+			return game.play(c.strategies[c.strategy.Choice], preferences[build], round)
+		})
+	} else {
+		preference := c.preference(c.build.Choice)
+		c.strategy.Compare(t.Budget, loyalty, func(strategy, round int) (float32, bool) {
+			return game.play(c.strategies[strategy], preference, round)
+		})
+	}
+	c.report()
+}
+
+// preference lists the types to build: the chosen one, and then the rest for builders that cannot make it.
+func (c *council) preference(build int) []int32 {
+	if len(c.recruits) == 0 {
+		return nil
+	}
+	return append([]int32{c.recruits[build]}, c.recruits...)
+}
+
+// report names the choice, with the narrower of its two margins, and writes the notes.
+func (c *council) report() {
+	choice := c.strategy.Strategy()
+	if build := c.build.Strategy(); len(c.recruits) > 1 {
+		choice.Name += ", building " + build.GetName()
+		if build.GetMargin() != 0 {
+			choice.Margin = min(choice.GetMargin(), build.GetMargin())
+		}
+	}
+	c.Report.Strategy = choice
+	c.Report.Notes = muster.AppendNumbers(append(c.strategy.Notes(), c.build.Notes()...), notesFormat, c.lost, c.counted)
+}
+
+// unseen estimates how many enemy fighters the fog hides, taking the enemy to have had as much to spend as we have.
+func (c *council) unseen() int32 {
+	w := c.World
+	if !c.Rules.Fog || len(c.recruits) == 0 {
+		return 0
+	}
+	count, money := c.lost-w.Sides[c.Side].Kills, int64(w.Sides[c.Side].Money)
+	for i := range w.Units {
+		switch u := &w.Units[i]; {
+		case u.Side == c.Side && c.Commander.Fighter(u):
+			count++
+		case u.Side == c.Side:
+			money += int64(u.Money)
+		case c.Commander.Fighter(u):
+			count--
+		}
+	}
+	return max(count+int32(min(money/int64(c.Rules.Units[c.recruits[0]].Cost), maxUnits)), 0)
+}

@@ -1,0 +1,253 @@
+package campaign
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/fight"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+	"github.com/turnmesh/turnmesh/services/planner/muster"
+)
+
+const (
+	// vicinity is how many cells from a place, beyond their reach, fighters count as being there.
+	vicinity = 6
+	// maxErrands bounds the sites considered in a turn.
+	maxErrands = 32
+)
+
+// posture is what the main body of the army does.
+type posture uint8
+
+const (
+	opportune posture = iota // it attacks when the odds are good, and holds the front when not
+	offensive
+	defensive
+)
+
+// strategy is a way to use the army.
+type strategy struct {
+	name    string
+	posture posture
+	raids   bool // sites behind the enemy are taken too
+}
+
+func strategiesFor(r *rules.Rules) []strategy {
+	all := []strategy{{"press", opportune, false}, {"assault", offensive, false}, {"guard", defensive, false}}
+	if rules.Find[*rules.Capture](r) != nil {
+		all = append(all, strategy{"raid", opportune, true})
+	}
+	return all
+}
+
+// task is where a unit is sent, and why.
+type task struct {
+	cell   board.Cell
+	reason string
+}
+
+// general turns a strategy into tasks, for either side, in the real world and in playouts alike.
+type general struct {
+	*fight.Commander
+	params   *doctrine.CampaignParams
+	atlas    atlas
+	siege    muster.Siege
+	capture  *rules.Capture
+	pay      []float32 // for each site type, its income a turn
+	standard float32   // the might of the best fighter for the money
+
+	world      *world.World
+	side       int32
+	free, foes []int32 // fighters; ours are those with no task yet
+	home, away board.Cell
+	base       int32   // the enemy unit to march on, or Nobody
+	theirs     float32 // the enemy's whole strength
+	building   bool
+	killLead   int32
+	errands    []*world.Site
+
+	tasks  []task  // by unit
+	body   []int32 // the main body
+	anchor int32   // the unit at its heart
+}
+
+func newGeneral(c *fight.Commander, w *world.World, params *doctrine.CampaignParams) *general {
+	g := &general{
+		Commander: c, params: params, atlas: newAtlas(c.Rules, w), standard: 1,
+		capture: rules.Find[*rules.Capture](c.Rules), pay: make([]float32, len(c.Rules.Sites)),
+	}
+	for _, income := range rules.FindAll[*rules.Income](c.Rules) {
+		if income.Site != world.Nobody {
+			g.pay[income.Site] += float32(income.Amount) / float32(income.Every)
+		}
+	}
+	if recruits := c.Recruits(); len(recruits) > 0 {
+		g.standard = c.Types[recruits[0]].Might
+	}
+	return g
+}
+
+// survey takes stock for a side with at least one unit, on a turn that the commander has begun.
+func (g *general) survey(w *world.World, side int32, own []int32, unseen, lost int32) {
+	g.world, g.side, g.theirs = w, side, float32(unseen)*g.standard
+	g.free, g.foes, g.body = g.free[:0], g.foes[:0], g.body[:0]
+	g.tasks = slices.Grow(g.tasks[:0], len(w.Units))[:len(w.Units)]
+	clear(g.tasks)
+	for i := range w.Units {
+		switch u := &w.Units[i]; {
+		case !g.Fighter(u):
+		case u.Side == side:
+			g.free = append(g.free, int32(i))
+		default:
+			g.foes, g.theirs = append(g.foes, int32(i)), g.theirs+g.Strength(u)
+		}
+	}
+	g.killLead = w.Sides[side].Kills - lost
+	g.building = slices.ContainsFunc(own, func(unit int32) bool { return muster.Builds(g.Rules, &w.Units[unit]) })
+	g.home = g.findHome(own)
+	g.aimFrom(g.home)
+}
+
+// findHome gives the cell of our fixed unit that is nearest all the others, or else of our oldest.
+func (g *general) findHome(own []int32) board.Cell {
+	w := g.world
+	home, least := w.Units[own[0]].Cell, int32(-1)
+	for _, i := range own {
+		if g.Types[w.Units[i].Type].Mobile {
+			continue
+		}
+		var total int32
+		for _, j := range own {
+			if !g.Types[w.Units[j].Type].Mobile {
+				total += w.Board.Steps(w.Units[i].Cell, w.Units[j].Cell)
+			}
+		}
+		if least < 0 || total < least {
+			home, least = w.Units[i].Cell, total
+		}
+	}
+	return home
+}
+
+// aimFrom chooses the enemy to march on: the nearest that is vital, or else a builder, or else any that can be hurt.
+func (g *general) aimFrom(from board.Cell) {
+	for rank := range 3 {
+		g.base = muster.Nearest(g.world, from, func(u *world.Unit) bool {
+			return u.Side != g.side && (g.Types[u.Type].Vital || rank > 0 && g.Rules.Kits[u.Type].Builder != nil || rank > 1 && g.Assailable(u.Type))
+		})
+		if g.base != world.Nobody {
+			g.away = g.world.Units[g.base].Cell
+			return
+		}
+	}
+	g.away = muster.Unexplored(g.Rules, g.world, from)
+}
+
+// deploy gives every fighter a task: first the defence of what is vital, then the sites, then the main body's.
+func (g *general) deploy(s strategy) {
+	w := g.world
+	for i := range w.Units {
+		u := &w.Units[i]
+		if u.Side != g.side || !g.Types[u.Type].Vital || s.posture == offensive {
+			continue
+		}
+		if threat, nearest := g.presence(g.foes, u.Cell); threat > 0 {
+			g.detach(task{w.Units[nearest].Cell, "defend the base"}, threat, true)
+		}
+	}
+	for _, site := range g.listErrands(s.raids) {
+		switch threat, _ := g.presence(g.foes, site.Cell); {
+		case site.Side != g.side:
+			g.detach(task{site.Cell, "take a site"}, threat, false)
+		case threat > 0:
+			g.detach(task{site.Cell, "hold a site"}, threat, false)
+		}
+	}
+	g.lead(s.posture)
+}
+
+// listErrands gives the sites worth having, those that pay most for their distance first.
+func (g *general) listErrands(raids bool) []*world.Site {
+	w := g.world
+	g.errands = g.errands[:0]
+	for i := range w.Sites {
+		site := &w.Sites[i]
+		if g.capture != nil && g.capture.Sites[site.Type] && (raids || w.Board.Squared(site.Cell, g.home) <= w.Board.Squared(site.Cell, g.away)) {
+			g.errands = append(g.errands, site)
+		}
+	}
+	merit := func(site *world.Site) float32 {
+		return (g.pay[site.Type] + 0.01) / float32(1+w.Board.Steps(g.home, site.Cell))
+	}
+	slices.SortStableFunc(g.errands, func(a, b *world.Site) int { return cmp.Compare(merit(b), merit(a)) })
+	return g.errands[:min(len(g.errands), maxErrands)]
+}
+
+// presence sums the strength of those fighters that are near a cell, and gives the nearest of them.
+func (g *general) presence(fighters []int32, at board.Cell) (strength float32, nearest int32) {
+	nearest = world.Nobody
+	least := int32(0)
+	for _, i := range fighters {
+		u := &g.world.Units[i]
+		reach := g.Types[u.Type].Reach + vicinity
+		if squared := g.world.Board.Squared(u.Cell, at); float32(squared) <= reach*reach {
+			strength += g.Strength(u)
+			if nearest == world.Nobody || squared < least {
+				nearest, least = i, squared
+			}
+		}
+	}
+	return strength, nearest
+}
+
+// detach sends the nearest free fighters, enough to beat a threat by the margin. If there are too
+// few, it sends none, unless it must.
+func (g *general) detach(t task, threat float32, must bool) {
+	w := g.world
+	slices.SortFunc(g.free, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(w.Board.Squared(w.Units[b].Cell, t.cell), w.Board.Squared(w.Units[a].Cell, t.cell)), cmp.Compare(a, b))
+	})
+	left, sent, needed := len(g.free), float32(0), threat*float32(g.params.Margin)
+	for left > 0 && sent <= needed {
+		left--
+		sent += g.Strength(&w.Units[g.free[left]])
+	}
+	if sent <= needed && !must {
+		return
+	}
+	for _, unit := range g.free[left:] {
+		g.tasks[unit] = t
+	}
+	g.free = g.free[:left]
+}
+
+// recruit adds a builder's builds. One that is beset saves up until what it can field would win,
+// rather than feed the enemy one unit at a time, unless it is itself about to fall.
+func (g *general) recruit(orders []world.Order, r *fight.Recruiter, builder int32, kinds []int32) []world.Order {
+	w := g.world
+	u := &w.Units[builder]
+	if len(kinds) == 0 {
+		return orders
+	}
+	var balance float32
+	for i := range w.Units {
+		other := &w.Units[i]
+		reach := g.Types[other.Type].Reach + vicinity/2
+		if other.Age > vicinity || float32(w.Board.Squared(other.Cell, u.Cell)) > reach*reach {
+			continue
+		}
+		if other.Side == g.side {
+			balance += g.Strength(other)
+		} else {
+			balance -= g.Strength(other) * float32(g.params.Margin)
+		}
+	}
+	affordable := float32(*g.Rules.Purse(w, u) / g.Rules.Units[kinds[0]].Cost)
+	if balance+float32(affordable*g.Types[kinds[0]].Might) < 0 && u.Health > g.Rules.Units[u.Type].Health/2 {
+		return orders
+	}
+	return r.Spend(orders, builder, kinds, g.away)
+}
