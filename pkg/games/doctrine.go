@@ -1,10 +1,15 @@
 package games
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
+
+	"go.yaml.in/yaml/v3"
+	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
@@ -39,4 +44,21 @@ func (d *Doctrine) Resolve(spec *api.Rules) (*api.Doctrine, error) {
 	}
 	resolved, err := doctrine.Resolve(d.Spec, r)
 	return resolved, d.source.Blame(err)
+}
+
+// FormatDoctrine writes a doctrine file.
+func FormatDoctrine(d *api.Doctrine) ([]byte, error) {
+	asJSON, err := protojson.MarshalOptions{UseProtoNames: true}.Marshal(d)
+	if err != nil {
+		return nil, err
+	}
+	var fields any
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := yaml.Unmarshal(asJSON, &fields); err != nil {
+		return nil, err
+	}
+	err = cmp.Or(encoder.Encode(fields), encoder.Close())
+	return text.Bytes(), err
 }
