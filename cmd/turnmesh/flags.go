@@ -23,6 +23,7 @@ import (
 // gatewayFlags say which mesh to use.
 type gatewayFlags struct {
 	Gateway string `help:"Use the gateway at this address, not a mesh inside this process." placeholder:"ADDR"`
+	accessFlags
 }
 
 // connect reaches the mesh. Call release when done with it.
@@ -34,7 +35,7 @@ func (f *gatewayFlags) connect(ctx context.Context, std *streams) (c *client.Cli
 	}
 	var opened io.Closer
 	if f.Gateway != "" {
-		c, err = client.Dial(f.Gateway)
+		c, err = f.dial(f.Gateway)
 		opened = c
 	} else {
 		var inside *local.Mesh

@@ -22,8 +22,8 @@ func New(conn grpc.ClientConnInterface) *Client {
 	return &Client{conn, api.NewGatewayServiceClient(conn), func() error { return nil }}
 }
 
-// Dial connects to the gateway at an address.
-func Dial(address string, options ...grpc.DialOption) (*Client, error) {
+// Dial connects to a gateway at host:port. With several, joined by commas or behind one name, matches are spread over them.
+func Dial(address string, options ...mesh.DialOption) (*Client, error) {
 	conn, err := mesh.Dial(address, options...)
 	if err != nil {
 		return nil, err

@@ -1,63 +1,207 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/mesh"
+)
+
+const (
+	// defaultDeadline is the gateway's own, for a budget that gives none.
+	defaultDeadline = time.Second
+	defaultPatience = 30 * time.Second
+	// minGrace is the least time past its deadline after which a silent gateway is taken to be frozen.
+	minGrace     = 500 * time.Millisecond
+	openWait     = 2 * time.Second
+	openAttempts = 3
+	maxPause     = 250 * time.Millisecond
+)
+
+var (
+	errStalled = status.Error(codes.Unavailable, "the gateway did not answer in time")
+	errEnded   = status.Error(codes.Unavailable, "the gateway ended the stream")
+	errClosed  = status.Error(codes.Canceled, "the match has been closed")
 )
 
 // Options are the same for every turn of a match.
 type Options struct {
 	Budget *api.Budget // nil for the gateway's defaults
 	Seed   uint64
+	// Patience is how long a turn goes on looking for a gateway after losing its own. 0 means 30 s.
+	Patience time.Duration
 }
 
-// Match is one side of one match. It is for one goroutine.
+// Match is one side of one match. If its gateway drains, dies or freezes, it resumes on another from the
+// last memory that it was sent and the turns played since. It is for one goroutine.
 type Match struct {
+	gateway api.GatewayServiceClient
+	life    context.Context // carries the opener's values, such as its trace, to every stream
+	match   *api.Match
 	options Options
-	stream  api.GatewayService_PlayClient
-	hangUp  context.CancelFunc
+
+	stream api.GatewayService_PlayClient // nil between gateways
+	hangUp context.CancelCauseFunc
+	opened int // streams that have been answered
+	closed bool
+
+	memory []byte
+	played [][]byte // encoded, since callers may reuse their observations and change their answers
 }
 
 // Open starts a match, and has the gateway check it. The context bounds only this call.
 func (c *Client) Open(ctx context.Context, match *api.Match, options Options) (*Match, error) {
-	life, hangUp := context.WithCancel(context.WithoutCancel(ctx))
-	defer context.AfterFunc(ctx, hangUp)()
-	stream, err := c.gateway.Play(life)
-	m := &Match{options, stream, hangUp}
-	if err == nil {
-		_, err = m.exchange(ctx, &api.PlayRequest{Match: match})
+	m := &Match{gateway: c.gateway, life: context.WithoutCancel(ctx), match: proto.CloneOf(match), options: options}
+	for attempt := 0; ; attempt++ {
+		_, err := m.exchange(ctx, nil, openWait<<attempt)
+		if err == nil {
+			return m, nil
+		}
+		if status.Code(err) != codes.Unavailable || attempt == openAttempts-1 {
+			return nil, err
+		}
 	}
-	if err != nil {
-		hangUp()
-		return nil, err
-	}
-	return m, nil
 }
 
-// Turn gives the orders for what the side sees.
+// Turn gives the orders for what the side sees. The context's deadline, if it is sooner, replaces the budget's.
+// After an error the match stands as it did before the call, and may go on.
 func (m *Match) Turn(ctx context.Context, seen *api.Observation) (*api.Answer, error) {
 	return m.Play(ctx, &api.Turn{Observation: seen, Budget: m.options.Budget, Seed: m.options.Seed})
 }
 
 // Play is Turn with a budget and seed of the turn's own.
 func (m *Match) Play(ctx context.Context, turn *api.Turn) (*api.Answer, error) {
-	response, err := m.exchange(ctx, &api.PlayRequest{Turn: turn})
-	return response.GetAnswer(), err
+	if m.closed {
+		return nil, errClosed
+	}
+	turn = cmp.Or(turn, new(api.Turn))
+	start, allowed := time.Now(), cmp.Or(turn.GetBudget().GetDeadline().AsDuration(), defaultDeadline)
+	patience, grace := allowed+cmp.Or(m.options.Patience, defaultPatience), max(allowed/2, minGrace)
+	for attempt, left := 0, allowed; ; attempt++ {
+		if deadline, ok := ctx.Deadline(); ok {
+			left = min(left, max(time.Until(deadline), 1))
+		}
+		sent := turn
+		if left < allowed && left > 0 {
+			sent = withDeadline(turn, left)
+		}
+		response, err := m.exchange(ctx, sent, max(left, 0)+grace)
+		if err == nil {
+			return response.GetAnswer(), m.remember(sent, response)
+		}
+		if errors.Is(err, errStalled) {
+			grace *= 2 // in case it is this machine that is slow
+		}
+		full := status.Code(err) == codes.ResourceExhausted && sent.SizeVT() < mesh.MaxMessage/2
+		if status.Code(err) != codes.Unavailable && !full || time.Since(start) > patience {
+			return nil, err
+		}
+		mesh.Sleep(ctx, min(time.Duration(attempt*attempt)*time.Millisecond, maxPause))
+		// A turn that is late already still gets time enough for sound orders.
+		left = max(allowed-time.Since(start), allowed/2)
+	}
 }
 
-func (m *Match) exchange(ctx context.Context, request *api.PlayRequest) (*api.PlayResponse, error) {
-	defer context.AfterFunc(ctx, m.hangUp)()
+// exchange sends a turn, or none, and waits for the response. After any error there is no stream.
+func (m *Match) exchange(ctx context.Context, turn *api.Turn, wait time.Duration) (*api.PlayResponse, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, status.FromContextError(err).Err()
+	}
+	var life context.Context
+	if m.stream == nil {
+		life, m.hangUp = context.WithCancelCause(m.life)
+	}
+	hangUp := m.hangUp
+	stall := time.AfterFunc(wait, func() { hangUp(context.DeadlineExceeded) })
+	keep := context.AfterFunc(ctx, func() { hangUp(ctx.Err()) })
+	response, err := m.roundTrip(life, &api.PlayRequest{Turn: turn})
+	stalled, abandoned := !stall.Stop(), !keep()
+	if err == nil && response.GetClosing() {
+		m.memory, m.played, err = response.GetMemory(), nil, errEnded
+	}
+	if err != nil || stalled || abandoned {
+		hangUp(nil)
+		m.stream = nil
+	}
+	switch {
+	case err == nil:
+		return response, nil
+	case abandoned:
+		err = status.FromContextError(ctx.Err()).Err()
+	case stalled:
+		err = errStalled
+	case errors.Is(err, io.EOF):
+		err = errEnded
+	}
+	return nil, err
+}
+
+func (m *Match) roundTrip(life context.Context, request *api.PlayRequest) (_ *api.PlayResponse, err error) {
+	opening := m.stream == nil
+	if opening {
+		request.Match, request.Memory = m.match, m.memory
+		for _, encoded := range m.played {
+			played := new(api.PlayedTurn)
+			if err := played.UnmarshalVT(encoded); err != nil {
+				return nil, err
+			}
+			request.Played = append(request.Played, played)
+		}
+		if m.stream, err = m.gateway.Play(life); err != nil {
+			return nil, err
+		}
+	}
 	if err := m.stream.Send(request); err != nil && !errors.Is(err, io.EOF) { // after io.EOF, Recv gives the cause
 		return nil, err
 	}
-	return m.stream.Recv()
+	response, err := m.stream.Recv()
+	if err == nil && opening {
+		m.opened++
+	}
+	return response, err
 }
+
+func (m *Match) remember(turn *api.Turn, response *api.PlayResponse) error {
+	if len(response.GetMemory()) > 0 {
+		m.memory, m.played = response.GetMemory(), nil
+		return nil
+	}
+	encoded, err := (&api.PlayedTurn{Turn: turn, Answer: response.GetAnswer()}).MarshalVT()
+	m.played = append(m.played, encoded)
+	return err
+}
+
+// withDeadline copies a turn, but not its observation.
+func withDeadline(turn *api.Turn, deadline time.Duration) *api.Turn {
+	out := new(api.Turn)
+	turn.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		out.ProtoReflect().Set(field, value)
+		return true
+	})
+	out.Budget = cmp.Or(proto.CloneOf(turn.GetBudget()), new(api.Budget))
+	out.Budget.Deadline = durationpb.New(deadline)
+	return out
+}
+
+// Checkpoint is the last memory that the gateway sent. It may be some turns old.
+func (m *Match) Checkpoint() []byte { return m.memory }
+
+// Resumes counts the times that the match has had to open a new stream.
+func (m *Match) Resumes() int { return m.opened - 1 }
 
 // Close ends the match.
 func (m *Match) Close() error {
-	m.hangUp()
+	m.closed = true
+	m.hangUp(nil)
 	return nil
 }

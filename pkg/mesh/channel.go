@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/fullstorydev/grpchan/inprocgrpc"
 	"github.com/hashicorp/go-hclog"
@@ -10,7 +11,10 @@ import (
 )
 
 // Channel joins clients to services in the same process. Messages are encoded, limited and traced as on a network.
-type Channel struct{ inprocgrpc.Channel }
+type Channel struct {
+	inprocgrpc.Channel
+	closed atomic.Bool
+}
 
 // NewChannel makes a channel with no services. Register them all before the first call.
 func NewChannel(log hclog.Logger) *Channel {
@@ -22,6 +26,9 @@ func NewChannel(log hclog.Logger) *Channel {
 
 // Invoke makes a unary call.
 func (c *Channel) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
+	if c.closed.Load() {
+		return errClosed
+	}
 	// Encode now: the service may only get to the request after its caller has given up and moved on.
 	encoded, err := encodingCloner{}.Clone(request)
 	if err != nil {
@@ -32,8 +39,14 @@ func (c *Channel) Invoke(ctx context.Context, method string, request, response a
 
 // NewStream opens a stream.
 func (c *Channel) NewStream(ctx context.Context, desc *grpc.StreamDesc, method string, options ...grpc.CallOption) (grpc.ClientStream, error) {
+	if c.closed.Load() {
+		return nil, errClosed
+	}
 	return c.Channel.NewStream(sendTrace(ctx), desc, method, options...)
 }
+
+// Close refuses all further calls.
+func (c *Channel) Close() { c.closed.Store(true) }
 
 // encodingCloner encodes a message where it is sent, and decodes it where it is received.
 type encodingCloner struct{}

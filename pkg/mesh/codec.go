@@ -46,11 +46,7 @@ func (codec) Marshal(v any) (mem.BufferSlice, error) {
 	case *frame:
 		return mem.BufferSlice{mem.SliceBuffer(m.data)}, nil
 	case generated:
-		size := m.SizeVT()
-		if size > MaxMessage {
-			return nil, tooLarge(size)
-		}
-		buffer := newBuffer(size)
+		buffer := newBuffer(m.SizeVT())
 		if _, err := m.MarshalToSizedBufferVT(buffer.ReadOnlyData()); err != nil {
 			buffer.Free()
 			return nil, err
@@ -72,8 +68,12 @@ func newBuffer(size int) mem.Buffer {
 }
 
 func (codec) Unmarshal(data mem.BufferSlice, v any) error {
+	if a, ok := v.(*attempt); ok {
+		a.err = codec{}.Unmarshal(data, a.into)
+		return nil
+	}
 	if size := data.Len(); size > MaxMessage {
-		return tooLarge(size)
+		return status.Errorf(codes.ResourceExhausted, "a message of %d bytes is too large; the limit is %d", size, MaxMessage)
 	}
 	if m, ok := v.(*frame); ok {
 		m.data = data.Materialize()
@@ -81,16 +81,8 @@ func (codec) Unmarshal(data mem.BufferSlice, v any) error {
 	}
 	buffer := data.MaterializeToBuffer(mem.DefaultBufferPool())
 	defer buffer.Free()
-	switch m := v.(type) {
-	case *attempt:
-		m.err = codec{}.Unmarshal(mem.BufferSlice{buffer}, m.into)
-		return nil
-	case proto.Message:
+	if m, ok := v.(proto.Message); ok {
 		return Decode(buffer.ReadOnlyData(), m)
 	}
 	return fmt.Errorf("cannot decode a %T", v)
-}
-
-func tooLarge(size int) error {
-	return status.Errorf(codes.ResourceExhausted, "a message of %d bytes is too large; the limit is %d", size, MaxMessage)
 }
