@@ -1,6 +1,7 @@
 package board
 
 import (
+	"fmt"
 	"slices"
 	"unicode/utf8"
 
@@ -67,12 +68,12 @@ func (l Legend) readRows(b *Board, rows []string) ([]uint8, error) {
 	terrain := make([]uint8, 0, b.Size)
 	for y, row := range rows {
 		if width := utf8.RuneCountInString(row); width != int(b.Width) {
-			return nil, fault.At("rows", "row %d has %d cells; give every row %d", y, width, b.Width)
+			return nil, fault.InItem("rows", y, fmt.Errorf("this row has %d cells; give every row %d", width, b.Width))
 		}
 		for _, symbol := range row {
 			kind := slices.Index(symbols, symbol)
 			if kind < 0 {
-				return nil, fault.At("rows", "row %d has %q; use the terrain symbols %q", y, symbol, string(symbols))
+				return nil, fault.InItem("rows", y, fmt.Errorf("this row has %q; use the terrain symbols %q", symbol, string(symbols)))
 			}
 			terrain = append(terrain, uint8(kind))
 		}

@@ -16,7 +16,7 @@ func span(b *board.Board, generators []board.Symmetry, limit int) group {
 	members := group{{}}
 	for i := 0; i < len(members); i++ {
 		for _, generator := range generators {
-			if next := compose(b, members[i], generator); !slices.Contains(members, next) {
+			if next := b.Compose(members[i], generator); !slices.Contains(members, next) {
 				members = append(members, next)
 			}
 		}
@@ -25,17 +25,6 @@ func span(b *board.Board, generators []board.Symmetry, limit int) group {
 		}
 	}
 	return members
-}
-
-// compose gives the symmetry that does one and then another. Three cells of a corner pin it down.
-func compose(b *board.Board, first, second board.Symmetry) board.Symmetry {
-	image := func(c board.Cell) board.Cell { return b.Image(second, b.Image(first, c)) }
-	right, below := b.At(1, 0), b.At(0, 1)
-	for turn := int32(0); ; turn++ {
-		if s := b.Mapping(turn, 0, image(0)); b.Image(s, right) == image(right) && b.Image(s, below) == image(below) {
-			return s
-		}
-	}
 }
 
 // images lists a cell and its distinct images.
