@@ -533,7 +533,11 @@ type Turn struct {
 	// How long to take.
 	Budget *Budget `protobuf:"bytes,2,opt,name=budget,proto3" json:"budget,omitempty"`
 	// Seeds every random choice, together with the turn's number. It may stay the same all match.
-	Seed          uint64 `protobuf:"varint,3,opt,name=seed,proto3" json:"seed,omitempty"`
+	Seed uint64 `protobuf:"varint,3,opt,name=seed,proto3" json:"seed,omitempty"`
+	// Ask for an explanation too. An empty question explains every unit.
+	Explain *Question `protobuf:"bytes,4,opt,name=explain,proto3" json:"explain,omitempty"`
+	// Ask for what a replay keeps of the turn.
+	Record        bool `protobuf:"varint,5,opt,name=record,proto3" json:"record,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -589,6 +593,20 @@ func (x *Turn) GetSeed() uint64 {
 	return 0
 }
 
+func (x *Turn) GetExplain() *Question {
+	if x != nil {
+		return x.Explain
+	}
+	return nil
+}
+
+func (x *Turn) GetRecord() bool {
+	if x != nil {
+		return x.Record
+	}
+	return false
+}
+
 // How long a turn may take.
 type Budget struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -601,6 +619,7 @@ type Budget struct {
 	// 0 turns search off.
 	Iterations *int64 `protobuf:"varint,3,opt,name=iterations,proto3,oneof" json:"iterations,omitempty"`
 	// In place of both: repeat the work that an earlier answer reported, to get the same orders again.
+	// An engine that it went without is left out again.
 	Repeat        []*Call `protobuf:"bytes,4,rep,name=repeat,proto3" json:"repeat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -680,7 +699,11 @@ type Answer struct {
 	// The time from the request's arrival to the answer.
 	Elapsed *durationpb.Duration `protobuf:"bytes,6,opt,name=elapsed,proto3" json:"elapsed,omitempty"`
 	// What the planner has chosen to pursue.
-	Strategy      *Strategy `protobuf:"bytes,7,opt,name=strategy,proto3" json:"strategy,omitempty"`
+	Strategy *Strategy `protobuf:"bytes,7,opt,name=strategy,proto3" json:"strategy,omitempty"`
+	// Why, if the turn asked.
+	Explanation *Explanation `protobuf:"bytes,8,opt,name=explanation,proto3" json:"explanation,omitempty"`
+	// What a replay keeps, if the turn asked.
+	Record        *Record `protobuf:"bytes,9,opt,name=record,proto3" json:"record,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -760,6 +783,20 @@ func (x *Answer) GetElapsed() *durationpb.Duration {
 func (x *Answer) GetStrategy() *Strategy {
 	if x != nil {
 		return x.Strategy
+	}
+	return nil
+}
+
+func (x *Answer) GetExplanation() *Explanation {
+	if x != nil {
+		return x.Explanation
+	}
+	return nil
+}
+
+func (x *Answer) GetRecord() *Record {
+	if x != nil {
+		return x.Record
 	}
 	return nil
 }
@@ -914,7 +951,7 @@ var File_turnmesh_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x19turnmesh/v1/gateway.proto\x12\vturnmesh.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x17turnmesh/v1/board.proto\x1a\x1aturnmesh/v1/doctrine.proto\x1a\x17turnmesh/v1/rules.proto\x1a\x17turnmesh/v1/world.proto\"\xa7\x01\n" +
+	"\x19turnmesh/v1/gateway.proto\x12\vturnmesh.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x17turnmesh/v1/board.proto\x1a\x1aturnmesh/v1/doctrine.proto\x1a\x19turnmesh/v1/explain.proto\x1a\x17turnmesh/v1/rules.proto\x1a\x17turnmesh/v1/world.proto\"\xa7\x01\n" +
 	"\vPlayRequest\x12(\n" +
 	"\x05match\x18\x01 \x01(\v2\x12.turnmesh.v1.MatchR\x05match\x12%\n" +
 	"\x04turn\x18\x02 \x01(\v2\x11.turnmesh.v1.TurnR\x04turn\x12\x16\n" +
@@ -939,11 +976,13 @@ const file_turnmesh_v1_gateway_proto_rawDesc = "" +
 	"\x05rules\x18\x01 \x01(\v2\x12.turnmesh.v1.RulesR\x05rules\x12(\n" +
 	"\x05board\x18\x02 \x01(\v2\x12.turnmesh.v1.BoardR\x05board\x12\x12\n" +
 	"\x04side\x18\x03 \x01(\x05R\x04side\x121\n" +
-	"\bdoctrine\x18\x04 \x01(\v2\x15.turnmesh.v1.DoctrineR\bdoctrine\"\x83\x01\n" +
+	"\bdoctrine\x18\x04 \x01(\v2\x15.turnmesh.v1.DoctrineR\bdoctrine\"\xcc\x01\n" +
 	"\x04Turn\x12:\n" +
 	"\vobservation\x18\x01 \x01(\v2\x18.turnmesh.v1.ObservationR\vobservation\x12+\n" +
 	"\x06budget\x18\x02 \x01(\v2\x13.turnmesh.v1.BudgetR\x06budget\x12\x12\n" +
-	"\x04seed\x18\x03 \x01(\x04R\x04seed\"\xcf\x01\n" +
+	"\x04seed\x18\x03 \x01(\x04R\x04seed\x12/\n" +
+	"\aexplain\x18\x04 \x01(\v2\x15.turnmesh.v1.QuestionR\aexplain\x12\x16\n" +
+	"\x06record\x18\x05 \x01(\bR\x06record\"\xcf\x01\n" +
 	"\x06Budget\x125\n" +
 	"\bdeadline\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\bdeadline\x12/\n" +
 	"\x05think\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x05think\x12#\n" +
@@ -951,7 +990,7 @@ const file_turnmesh_v1_gateway_proto_rawDesc = "" +
 	"iterations\x18\x03 \x01(\x03H\x00R\n" +
 	"iterations\x88\x01\x01\x12)\n" +
 	"\x06repeat\x18\x04 \x03(\v2\x11.turnmesh.v1.CallR\x06repeatB\r\n" +
-	"\v_iterations\"\x90\x02\n" +
+	"\v_iterations\"\xf9\x02\n" +
 	"\x06Answer\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\x05R\x04turn\x12*\n" +
 	"\x06orders\x18\x02 \x03(\v2\x12.turnmesh.v1.OrderR\x06orders\x12'\n" +
@@ -959,7 +998,9 @@ const file_turnmesh_v1_gateway_proto_rawDesc = "" +
 	"\bdegraded\x18\x04 \x01(\bR\bdegraded\x12\x19\n" +
 	"\btrace_id\x18\x05 \x01(\tR\atraceId\x123\n" +
 	"\aelapsed\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\aelapsed\x121\n" +
-	"\bstrategy\x18\a \x01(\v2\x15.turnmesh.v1.StrategyR\bstrategy\"6\n" +
+	"\bstrategy\x18\a \x01(\v2\x15.turnmesh.v1.StrategyR\bstrategy\x12:\n" +
+	"\vexplanation\x18\b \x01(\v2\x18.turnmesh.v1.ExplanationR\vexplanation\x12+\n" +
+	"\x06record\x18\t \x01(\v2\x13.turnmesh.v1.RecordR\x06record\"6\n" +
 	"\bStrategy\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06margin\x18\x02 \x01(\x02R\x06margin\"\xe0\x01\n" +
@@ -1020,8 +1061,11 @@ var file_turnmesh_v1_gateway_proto_goTypes = []any{
 	(*Board)(nil),               // 14: turnmesh.v1.Board
 	(*Doctrine)(nil),            // 15: turnmesh.v1.Doctrine
 	(*Observation)(nil),         // 16: turnmesh.v1.Observation
-	(*durationpb.Duration)(nil), // 17: google.protobuf.Duration
-	(*Order)(nil),               // 18: turnmesh.v1.Order
+	(*Question)(nil),            // 17: turnmesh.v1.Question
+	(*durationpb.Duration)(nil), // 18: google.protobuf.Duration
+	(*Order)(nil),               // 19: turnmesh.v1.Order
+	(*Explanation)(nil),         // 20: turnmesh.v1.Explanation
+	(*Record)(nil),              // 21: turnmesh.v1.Record
 }
 var file_turnmesh_v1_gateway_proto_depIdxs = []int32{
 	7,  // 0: turnmesh.v1.PlayRequest.match:type_name -> turnmesh.v1.Match
@@ -1038,25 +1082,28 @@ var file_turnmesh_v1_gateway_proto_depIdxs = []int32{
 	15, // 11: turnmesh.v1.Match.doctrine:type_name -> turnmesh.v1.Doctrine
 	16, // 12: turnmesh.v1.Turn.observation:type_name -> turnmesh.v1.Observation
 	9,  // 13: turnmesh.v1.Turn.budget:type_name -> turnmesh.v1.Budget
-	17, // 14: turnmesh.v1.Budget.deadline:type_name -> google.protobuf.Duration
-	17, // 15: turnmesh.v1.Budget.think:type_name -> google.protobuf.Duration
-	12, // 16: turnmesh.v1.Budget.repeat:type_name -> turnmesh.v1.Call
-	18, // 17: turnmesh.v1.Answer.orders:type_name -> turnmesh.v1.Order
-	12, // 18: turnmesh.v1.Answer.calls:type_name -> turnmesh.v1.Call
-	17, // 19: turnmesh.v1.Answer.elapsed:type_name -> google.protobuf.Duration
-	11, // 20: turnmesh.v1.Answer.strategy:type_name -> turnmesh.v1.Strategy
-	0,  // 21: turnmesh.v1.Call.wave:type_name -> turnmesh.v1.Wave
-	1,  // 22: turnmesh.v1.Call.outcome:type_name -> turnmesh.v1.Outcome
-	17, // 23: turnmesh.v1.Call.elapsed:type_name -> google.protobuf.Duration
-	2,  // 24: turnmesh.v1.GatewayService.Play:input_type -> turnmesh.v1.PlayRequest
-	5,  // 25: turnmesh.v1.GatewayService.Decide:input_type -> turnmesh.v1.DecideRequest
-	4,  // 26: turnmesh.v1.GatewayService.Play:output_type -> turnmesh.v1.PlayResponse
-	6,  // 27: turnmesh.v1.GatewayService.Decide:output_type -> turnmesh.v1.DecideResponse
-	26, // [26:28] is the sub-list for method output_type
-	24, // [24:26] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	17, // 14: turnmesh.v1.Turn.explain:type_name -> turnmesh.v1.Question
+	18, // 15: turnmesh.v1.Budget.deadline:type_name -> google.protobuf.Duration
+	18, // 16: turnmesh.v1.Budget.think:type_name -> google.protobuf.Duration
+	12, // 17: turnmesh.v1.Budget.repeat:type_name -> turnmesh.v1.Call
+	19, // 18: turnmesh.v1.Answer.orders:type_name -> turnmesh.v1.Order
+	12, // 19: turnmesh.v1.Answer.calls:type_name -> turnmesh.v1.Call
+	18, // 20: turnmesh.v1.Answer.elapsed:type_name -> google.protobuf.Duration
+	11, // 21: turnmesh.v1.Answer.strategy:type_name -> turnmesh.v1.Strategy
+	20, // 22: turnmesh.v1.Answer.explanation:type_name -> turnmesh.v1.Explanation
+	21, // 23: turnmesh.v1.Answer.record:type_name -> turnmesh.v1.Record
+	0,  // 24: turnmesh.v1.Call.wave:type_name -> turnmesh.v1.Wave
+	1,  // 25: turnmesh.v1.Call.outcome:type_name -> turnmesh.v1.Outcome
+	18, // 26: turnmesh.v1.Call.elapsed:type_name -> google.protobuf.Duration
+	2,  // 27: turnmesh.v1.GatewayService.Play:input_type -> turnmesh.v1.PlayRequest
+	5,  // 28: turnmesh.v1.GatewayService.Decide:input_type -> turnmesh.v1.DecideRequest
+	4,  // 29: turnmesh.v1.GatewayService.Play:output_type -> turnmesh.v1.PlayResponse
+	6,  // 30: turnmesh.v1.GatewayService.Decide:output_type -> turnmesh.v1.DecideResponse
+	29, // [29:31] is the sub-list for method output_type
+	27, // [27:29] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_gateway_proto_init() }
@@ -1066,6 +1113,7 @@ func file_turnmesh_v1_gateway_proto_init() {
 	}
 	file_turnmesh_v1_board_proto_init()
 	file_turnmesh_v1_doctrine_proto_init()
+	file_turnmesh_v1_explain_proto_init()
 	file_turnmesh_v1_rules_proto_init()
 	file_turnmesh_v1_world_proto_init()
 	file_turnmesh_v1_gateway_proto_msgTypes[7].OneofWrappers = []any{}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
+	"github.com/turnmesh/turnmesh/pkg/replay"
 	"github.com/turnmesh/turnmesh/pkg/search"
 )
 
@@ -37,10 +38,11 @@ type match struct {
 	turnTime time.Duration
 	players  []games.Player
 	record   *Record
+	replay   *replay.Writer // may be nil
 }
 
 // Play plays one match. The entrants take the seats in order, and the reserve takes any that remain.
-func (a *Arena) Play(ctx context.Context, setup games.Setup, entrants []Entrant, reserve Entrant) (*Record, error) {
+func (a *Arena) Play(ctx context.Context, setup games.Setup, entrants []Entrant, reserve Entrant) (_ *Record, err error) {
 	referee, err := a.Game.NewReferee(setup)
 	if err != nil {
 		return nil, err
@@ -53,8 +55,13 @@ func (a *Arena) Play(ctx context.Context, setup games.Setup, entrants []Entrant,
 	if timed, ok := referee.(games.Timed); ok {
 		m.turnTime = timed.TurnTime()
 	}
+	entrants = slices.Concat(entrants, slices.Repeat([]Entrant{reserve}, seats-len(entrants)))
+	if err := m.startReplay(entrants); err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, m.replay.Close()) }()
 	defer m.close()
-	for _, entrant := range slices.Concat(entrants, slices.Repeat([]Entrant{reserve}, seats-len(entrants))) {
+	for _, entrant := range entrants {
 		if err := m.seat(ctx, entrant); err != nil {
 			return nil, err
 		}
@@ -71,7 +78,7 @@ func (m *match) seat(ctx context.Context, entrant Entrant) (err error) {
 	seat := len(m.players)
 	if entrant.Doctrine != nil {
 		seed := uint64(search.NewRand(m.record.Seed, uint64(seat)))
-		player, err = m.Mesh.Opener(entrant.Doctrine, seed)(ctx, m.referee.Match(seat), m.turnTime)
+		player, err = m.meshFor(seat).Opener(entrant.Doctrine, seed)(ctx, m.referee.Match(seat), m.turnTime)
 	} else if host, ok := m.referee.(games.Host); ok {
 		player, err = host.Invite(ctx, seat, entrant.Name)
 	} else {
@@ -105,9 +112,11 @@ func (m *match) run(ctx context.Context) error {
 	}
 	for turn := 0; ; turn++ {
 		m.record.count(turn, m.referee.World())
+		m.replay.Scene(m.referee.World())
 		seats, leader := m.referee.ToAct(), judge.decided()
 		if len(seats) == 0 || leader != undecided || limit > 0 && turn == limit {
 			m.record.finish(m.referee.Result(), len(seats) == 0, leader, judge.worth())
+			m.replay.End(m.record.Ranks, m.record.Ending)
 			return nil
 		}
 		if err := m.turn(ctx, seats); err != nil {

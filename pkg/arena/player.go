@@ -13,6 +13,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
+	"github.com/turnmesh/turnmesh/pkg/replay"
 )
 
 // Entrant is someone who can take a seat: a doctrine on the mesh, or an outside bot.
@@ -36,6 +37,11 @@ func NewEntrant(name string) (Entrant, error) {
 type Mesh struct {
 	Client *client.Client
 	Budget *api.Budget
+	// Replays is where matches are recorded. It may be nil.
+	Replays *replay.Files
+
+	refereed *replay.Writer // the replay of the match whose seat this is, if an arena runs it
+	seat     int
 }
 
 // defaultDeadline is the gateway's.
@@ -55,11 +61,12 @@ func (m Mesh) Opener(doctrine *games.Doctrine, seed uint64) games.Opener {
 			// A fifth is kept for the game's own reading and polling, and for a busy machine.
 			budget.Deadline = durationpb.New(max(turnTime*4/5-10*time.Millisecond, turnTime/2))
 		}
-		player, err := m.Client.Open(ctx, match, client.Options{Budget: budget, Seed: seed})
+		options := client.Options{Budget: budget, Seed: seed}
+		player, err := m.Client.Open(ctx, match, options)
 		if err != nil {
 			return nil, fmt.Errorf("opening the match: %w", err)
 		}
-		return player, nil
+		return m.taped(player, match, options)
 	}
 }
 

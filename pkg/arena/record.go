@@ -27,6 +27,7 @@ type Record struct {
 	Units   map[int][]float64 `json:"units,omitempty"`
 	Worth   []float64         `json:"worth"` // of the units left at the end
 	Seats   []*Conduct        `json:"seats"`
+	Replay  string            `json:"replay,omitempty"` // the file, if it was recorded
 }
 
 func (r *Record) count(turn int, w *world.World) {

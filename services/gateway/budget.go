@@ -63,8 +63,12 @@ func allowance(b *api.Budget, own *api.Report, survey []*api.Report) *api.Allowa
 		return nil
 	case len(b.GetRepeat()) > 0:
 		for _, call := range b.GetRepeat() {
-			if call.GetEngine() == own.GetEngine() && len(call.GetIterations()) > 0 {
+			switch {
+			case call.GetEngine() != own.GetEngine():
+			case len(call.GetIterations()) > 0:
 				return &api.Allowance{Repeat: call.GetIterations()}
+			case call.GetWave() == api.Wave_WAVE_REFINE: // it was asked, and answered without a search
+				return &api.Allowance{Repeat: []int64{0}}
 			}
 		}
 		return nil

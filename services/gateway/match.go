@@ -36,6 +36,7 @@ type match struct {
 	memory *world.Memory
 	notes  map[string][]byte // by engine
 	last   lastTurn
+	tape   Tape // nil unless the gateway records it
 }
 
 // open checks a match and resumes it from its memory bytes, if there are any.
@@ -47,6 +48,10 @@ func (s *Service) open(in *api.Match, memory []byte) (*match, error) {
 	if err != nil {
 		return nil, fault.In("match", err)
 	}
+	return set.resume(memory)
+}
+
+func (set *setting) resume(memory []byte) (*match, error) {
 	start := *set.start
 	m := &match{setting: set, memory: world.NewMemory(set.rules.Catalog, &start, set.side), notes: map[string][]byte{}}
 	if len(memory) > 0 {

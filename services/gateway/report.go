@@ -34,6 +34,7 @@ func (s *Service) play(ctx context.Context, m *match, in *api.Turn, arrived time
 		describeTurn(span, m, answer, left)
 		s.metrics.count(answer, left)
 		s.logAnswer(answer)
+		m.keep(in, answer)
 		return answer, nil
 	})
 }

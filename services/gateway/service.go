@@ -32,6 +32,7 @@ type Service struct {
 	engines   []*peer
 	settings  *lru.Cache[string, *setting]
 	admission *admission
+	recorder  Recorder // may be nil
 
 	idleTime, stallTime time.Duration
 	draining            <-chan struct{}
@@ -84,9 +85,13 @@ func (s *Service) Decide(ctx context.Context, in *api.DecideRequest) (*api.Decid
 	if err != nil {
 		return nil, err
 	}
+	s.startTape(m, in.GetMatch(), in.GetMemory(), nil)
 	answer, err := s.play(ctx, m, in.GetTurn(), arrived)
 	if err != nil {
+		m.parkTape(in.GetMemory())
 		return nil, err
 	}
-	return &api.DecideResponse{Answer: answer, Memory: m.save()}, nil
+	memory := m.save()
+	m.parkTape(memory)
+	return &api.DecideResponse{Answer: answer, Memory: memory}, nil
 }

@@ -74,6 +74,11 @@ func (p *session) serve() (err error) {
 			err = status.Error(codes.Internal, "the gateway failed; its log has the details")
 		}
 	}()
+	defer func() {
+		p.busy.Lock()
+		defer p.busy.Unlock()
+		p.match.parkTape(nil)
+	}()
 	for first := true; ; first = false {
 		in, err := p.stream.Recv()
 		if errors.Is(err, io.EOF) {
@@ -111,6 +116,7 @@ func (p *session) respond(in *api.PlayRequest, arrived time.Time) (err error) {
 		if err := p.match.catchUp(in.GetPlayed()); err != nil {
 			return err
 		}
+		p.startTape(p.match, in.GetMatch(), in.GetMemory(), in.GetPlayed())
 	} else if in.GetMatch() != nil || len(in.GetMemory()) > 0 || len(in.GetPlayed()) > 0 {
 		return fault.At("match", "only the first request on a stream gives the match, the memory and the turns played")
 	}

@@ -24,6 +24,8 @@ type turn struct {
 	budget *api.Budget
 	seed   uint64
 
+	question *api.Question // nil unless the caller wants an explanation
+
 	survey, refinement []*api.Report // only the usable ones
 	calls              []*api.Call
 }
@@ -35,6 +37,7 @@ func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived ti
 	if err != nil {
 		return nil, fault.In("turn", err)
 	}
+	record := t.beginRecord(ctx, in)
 	due := enginesDue(ctx, t.budget, arrived)
 	t.runSurvey(ctx, s.engines, due)
 	t.runRefinement(ctx, s.engines, due)
@@ -43,6 +46,8 @@ func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived ti
 	choices := merge(t.rules, t.world, t.side, t.survey, t.refinement)
 	answer := t.finish(choices)
 	merging.End()
+	answer.Record = t.endRecord(record, in, choices)
+	answer.Explanation = t.explain(choices, arrived.Add(timeAllowed(ctx, t.budget, arrived)))
 	return answer, nil
 }
 
@@ -53,6 +58,9 @@ func (m *match) begin(in *api.Turn) (*turn, error) {
 	}
 	if err := checkBudget(in.GetBudget()); err != nil {
 		return nil, fault.In("budget", err)
+	}
+	if err := checkQuestion(in.GetExplain()); err != nil {
+		return nil, fault.In("explain", err)
 	}
 	sighting, err := m.rules.Decode(m.start.Board, in.GetObservation())
 	if err == nil {
@@ -66,7 +74,7 @@ func (m *match) begin(in *api.Turn) (*turn, error) {
 	}
 	w := m.memory.World
 	seed := uint64(search.NewRand(in.GetSeed(), uint64(w.Turn)))
-	return &turn{match: m, world: w, packed: w.Pack(), budget: in.GetBudget(), seed: seed}, nil
+	return &turn{match: m, world: w, packed: w.Pack(), budget: in.GetBudget(), seed: seed, question: in.GetExplain()}, nil
 }
 
 // finish writes the answer, and remembers the orders.

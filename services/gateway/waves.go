@@ -25,7 +25,7 @@ type errand struct {
 }
 
 func (t *turn) errand(p *peer) *errand {
-	return &errand{peer: p, brief: &api.Brief{Match: t.brief, World: t.packed, Seed: t.seed, Notes: t.notes[p.name]}}
+	return &errand{peer: p, brief: &api.Brief{Match: t.brief, World: t.packed, Seed: t.seed, Notes: t.notes[p.name], Explain: t.question != nil}}
 }
 
 // runSurvey asks every engine that is on. It has half the time, so that one frozen engine leaves
@@ -64,6 +64,7 @@ var waveNames = map[api.Wave]string{api.Wave_WAVE_SURVEY: "survey", api.Wave_WAV
 
 // wave runs errands at the same time, and gives the usable reports in the errands' order.
 func (t *turn) wave(ctx context.Context, wave api.Wave, errands []*errand, due time.Time) (reports []*api.Report) {
+	errands = slices.DeleteFunc(errands, func(e *errand) bool { return missed(t.budget, e.peer.name, wave) })
 	if len(errands) == 0 {
 		return nil
 	}

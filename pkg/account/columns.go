@@ -1,0 +1,60 @@
+package account
+
+import (
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// Fold turns a table on its side, as differences down each column.
+func Fold(table *api.Table) *api.Columns {
+	values, width := table.GetValues(), int(table.GetColumns())
+	if len(values) == 0 {
+		return nil
+	}
+	rows := len(values) / width
+	out := &api.Columns{Rows: int32(rows), Columns: make([]*api.Column, width)}
+	columns, steps, used := make([]api.Column, width), make([]int32, rows), 0
+	for c := range columns {
+		above, length := int32(0), 0
+		for row := range steps {
+			value := values[row*width+c]
+			if steps[row], above = value-above, value; steps[row] != 0 {
+				length = row + 1
+			}
+		}
+		if out.Columns[c] = &columns[c]; length > 0 {
+			columns[c].Steps, used = append([]int32(nil), steps[:length]...), c+1
+		}
+	}
+	out.Columns = out.GetColumns()[:used]
+	return out
+}
+
+// Unfold gives the first columns of a folded table of at most limit rows.
+func Unfold(in *api.Columns, columns, limit int) (*api.Table, error) {
+	rows := int(in.GetRows())
+	if err := fault.Range("rows", rows, 0, limit); err != nil {
+		return nil, err
+	}
+	values := make([]int32, rows*columns)
+	for c, column := range in.GetColumns()[:min(columns, len(in.GetColumns()))] {
+		steps, value := column.GetSteps(), int32(0)
+		for row := range rows {
+			if row < len(steps) {
+				value += steps[row]
+			}
+			values[row*columns+c] = value
+		}
+	}
+	return &api.Table{Columns: int32(columns), Values: values}, nil
+}
+
+// UnfoldRows is Unfold for a table of a world's rows.
+func UnfoldRows[R world.Row](in *api.Columns, limit int) (*api.Table, error) {
+	return Unfold(in, int(world.PackRows[R](nil).GetColumns()), limit)
+}
+
+func fold(columns int, values []int32) *api.Columns {
+	return Fold(&api.Table{Columns: int32(columns), Values: values})
+}

@@ -1,0 +1,117 @@
+package account
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/mesh"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+const (
+	maxOrders = 10 * world.MaxUnits
+	// maxRows bounds all the tables of a turn's proposals together, since a row may take no bytes at all.
+	maxRows = 1 << 21
+)
+
+// Account is an account that has been read but not yet checked against a world.
+type Account struct{ in *api.Account }
+
+// Decode reads an account.
+func Decode(data []byte) (Account, error) {
+	a := Account{new(api.Account)}
+	return a, mesh.Decode(data, a.in)
+}
+
+// Name gives the observed units, which must be all of units, the ids that they had in the mesh.
+func (a Account) Name(units []world.Unit) error {
+	ids, err := Unfold(a.in.GetIds(), 1, len(units))
+	if err != nil {
+		return fault.In("ids", err)
+	}
+	for i, id := range ids.GetValues() {
+		units[i].ID = id
+	}
+	return nil
+}
+
+// Choices gives the orders, for a world that begins with the observed units.
+func (a Account) Choices(c *world.Catalog, w *world.World) ([]Choice, error) {
+	table, ordersErr := UnfoldRows[world.Order](a.in.GetOrders(), maxOrders)
+	credits, creditsErr := Unfold(a.in.GetCredits(), creditColumns, maxOrders)
+	orders, err := world.UnpackRows[world.Order]("rows", table, maxOrders)
+	if err := cmp.Or(ordersErr, creditsErr, err); err != nil {
+		return nil, fault.In("orders", err)
+	}
+	if len(credits.GetValues()) != creditColumns*len(orders) {
+		return nil, fault.At("credits", "they do not match the orders")
+	}
+	choices := make([]Choice, len(orders))
+	for i, o := range orders {
+		if uint(o.Unit) < uint(len(w.Units)) {
+			shift(&o, w.Units[o.Unit].Cell)
+		}
+		credit := credits.GetValues()[i*creditColumns:]
+		choices[i] = Choice{o, a.phrase(credit[0]), a.phrase(credit[1]), lengthen(credit[2])}
+		if err := cmp.Or(c.CheckOrder(w, &o), fault.Range("gain", float64(choices[i].Gain), -math.MaxFloat32, math.MaxFloat32)); err != nil {
+			return nil, fault.InItem("orders", i, err)
+		}
+	}
+	return choices, nil
+}
+
+func (a Account) phrase(place int32) string {
+	if phrases := a.in.GetPhrases(); uint(place) < uint(len(phrases)) {
+		return phrases[place]
+	}
+	return ""
+}
+
+// Reports gives the engines' proposals. One that does not fit the world is left out: a later release
+// may remember other units than the one that wrote it.
+func (a Account) Reports(c *world.Catalog, w *world.World) (survey, refinement []*api.Report) {
+	left := maxRows
+	unfold := func(in *api.Columns, columns int) []int32 {
+		table, _ := Unfold(in, columns, left) // past the limit, a table reads as empty
+		left -= len(table.GetValues()) / columns
+		return table.GetValues()
+	}
+	wave := func(all []*api.Proposals) (reports []*api.Report) {
+		for _, p := range all {
+			if report := a.report(p, unfold); engine.CheckReport(c, w, report) == nil {
+				reports = append(reports, report)
+			}
+		}
+		return reports
+	}
+	return wave(a.in.GetSurvey()), wave(a.in.GetRefinement())
+}
+
+func (a Account) report(p *api.Proposals, unfold func(*api.Columns, int) []int32) *api.Report {
+	in := p.GetReport()
+	out := &api.Report{
+		Engine: in.GetEngine(), Plans: in.GetPlans(), Engagements: in.GetEngagements(), Squads: in.GetSquads(),
+		Threats: unfold(p.GetThreats(), 1),
+	}
+	if p.GetGoals().GetRows() <= maxOrders {
+		for g := range slices.Chunk(unfold(p.GetGoals(), goalColumns), goalColumns) {
+			out.Goals = append(out.Goals, &api.Goal{Unit: g[0], Cell: g[1], Gain: lengthen(g[2]), Tier: g[3], Reason: a.phrase(g[4])})
+		}
+	}
+	for _, rounded := range p.GetPulls() {
+		units, levels := unfold(rounded.GetUnits(), pullColumns), rounded.GetLevels()
+		pull := &api.Pull{Reason: a.phrase(rounded.GetReason())}
+		for row := range slices.Chunk(units, pullColumns) {
+			pull.Units = append(pull.Units, row[0])
+			for _, level := range levels[len(pull.GetGains()):][:len(levels)/(len(units)/pullColumns)] {
+				pull.Gains = append(pull.Gains, float32(int8(level))*lengthen(row[1])/topLevel)
+			}
+		}
+		out.Pulls = append(out.Pulls, pull)
+	}
+	return out
+}

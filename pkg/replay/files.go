@@ -1,0 +1,82 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+)
+
+// Extension ends the names of replay files.
+const Extension = ".replay"
+
+// Files names and creates replay files. It is safe for many goroutines. A nil Files records nothing.
+type Files struct {
+	mu     sync.Mutex
+	named  string // the file that the user named, until it has been used
+	folder string
+	stem   string // of the named file; empty to name files by game and time
+}
+
+// InFolder puts each replay in a new file of a folder, which it makes if need be.
+func InFolder(folder string) (*Files, error) {
+	return &Files{folder: folder}, os.MkdirAll(folder, 0o750)
+}
+
+// At puts the first replay at a path, replacing any file there, and later ones in new files beside it.
+// A path that is a folder, or ends in a separator, is taken as for InFolder.
+func At(path string) (*Files, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1]) {
+		return InFolder(path)
+	}
+	folder, name := filepath.Split(path)
+	_, err := os.Stat(filepath.Dir(path))
+	return &Files{named: path, folder: folder, stem: strings.TrimSuffix(name, Extension)}, err
+}
+
+// Create starts the replay of a match. The label, such as the game's name, goes into a new file's name.
+func (f *Files) Create(label string) (w *Writer, path string, err error) {
+	if f == nil {
+		return nil, "", nil
+	}
+	file, err := f.create(label)
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot record the match: %w", err)
+	}
+	return NewWriter(file), file.Name(), nil
+}
+
+func (f *Files) create(label string) (*os.File, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if path := f.named; path != "" {
+		f.named = ""
+		return os.Create(path)
+	}
+	stem := f.stem
+	if stem == "" {
+		stem = time.Now().Format("20060102-150405-") + plain(label)
+	}
+	for n, name := 2, stem; ; n++ {
+		file, err := os.OpenFile(filepath.Join(f.folder, name+Extension), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+		name = fmt.Sprintf("%s-%d", stem, n)
+	}
+}
+
+// plain makes a caller's text safe in a file's name.
+func plain(label string) string {
+	return fmt.Sprintf("%.60s", strings.Map(func(r rune) rune {
+		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '-'
+	}, label))
+}

@@ -1,0 +1,197 @@
+// Package replay records matches, and reads them back. The format is in docs/watching.md.
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/turnmesh/turnmesh/pkg/account"
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/mesh"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// A replay is the magic, a version byte, and entries. Each is its length, then a Zstandard frame of its
+// own, so any turn can be read alone and a file that is cut short loses only its last entry.
+const (
+	magic   = "turnmesh replay\n"
+	version = 1
+	// maxEntry holds the largest request with the largest answer.
+	maxEntry = 2 * mesh.MaxMessage
+	// maxBacklog is how many bytes may wait for a slow disk.
+	maxBacklog = 2 * maxEntry
+)
+
+var errBacklog = errors.New("the disk cannot keep up")
+
+var compressor = sync.OnceValue(func() *zstd.Encoder {
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true)) // fails only for a bad option
+	return encoder
+})
+
+// Writer writes one replay. Its methods never wait for the disk and never fail: entries are compressed and
+// written in the background, and Close reports what went wrong. It is safe for many goroutines.
+// A nil Writer records nothing.
+type Writer struct {
+	out     io.WriteCloser
+	terrain []byte // as of the last scene
+	busy    sync.WaitGroup
+
+	mu       sync.Mutex
+	waiting  [][]byte
+	backlog  int
+	draining bool
+	closed   bool
+	err      error
+}
+
+// NewWriter starts a replay, and takes over out.
+func NewWriter(out io.WriteCloser) *Writer {
+	_, err := out.Write(append([]byte(magic), version))
+	return &Writer{out: out, err: err}
+}
+
+// Lineup says who plays. A referee calls it first.
+func (w *Writer) Lineup(rules *api.Rules, start *world.World, players []string) {
+	lineup := &api.Lineup{Match: &api.Match{Rules: rules, Board: start.Board.Layout()}, Players: players}
+	w.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Lineup{Lineup: lineup}})
+}
+
+// Scene records the whole truth. Call it from one goroutine, before each turn and after the last.
+func (w *Writer) Scene(truth *world.World) {
+	if w == nil {
+		return
+	}
+	scene := &api.Scene{
+		Turn: truth.Turn, Units: foldUnits(truth.Units), Fallen: foldUnits(truth.Fallen),
+		Sites: account.Fold(world.PackRows(truth.Sites)), Sides: account.Fold(world.PackRows(truth.Sides)),
+	}
+	if !bytes.Equal(w.terrain, truth.Terrain) {
+		w.terrain = bytes.Clone(truth.Terrain)
+		scene.Terrain = w.terrain
+	}
+	w.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Scene{Scene: scene}})
+}
+
+// foldUnits leaves out where each unit came from, which the last scene shows.
+func foldUnits(units []world.Unit) *api.Columns {
+	rows := append([]world.Unit(nil), units...)
+	for i := range rows {
+		rows[i].Came, rows[i].Still = 0, 0
+	}
+	return account.Fold(world.PackRows(rows))
+}
+
+// End records the result.
+func (w *Writer) End(ranks []int, reason string) {
+	ending := &api.Ending{Reason: reason}
+	for _, rank := range ranks {
+		ending.Ranks = append(ending.Ranks, int32(rank))
+	}
+	w.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Ending{Ending: ending}})
+}
+
+// Tape is one seat's part of a replay. It is for one goroutine.
+type Tape struct {
+	*Writer
+	seat  int32
+	notes map[string][]byte // as last written; nil until then
+}
+
+// Seat records that the mesh takes a seat. The memory is empty unless the match is under way.
+func (w *Writer) Seat(seat int, match *api.Match, memory []byte) *Tape {
+	w.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Seating{Seating: &api.Seating{Seat: int32(seat), Match: match, Memory: memory}}})
+	return &Tape{Writer: w, seat: int32(seat)}
+}
+
+// Add records a turn whose answer has its record. It keeps neither argument.
+func (t *Tape) Add(turn *api.Turn, answer *api.Answer) {
+	record := answer.GetRecord()
+	out := &api.RecordedTurn{
+		Seat: t.seat, Turn: turn, Record: &api.Record{Account: record.GetAccount(), Traced: record.GetTraced()},
+		SameNotes: t.notes != nil && maps.EqualFunc(t.notes, record.GetNotes(), bytes.Equal),
+		Answer: &api.Answer{
+			Turn: answer.GetTurn(), Calls: answer.GetCalls(), Degraded: answer.GetDegraded(),
+			TraceId: answer.GetTraceId(), Elapsed: answer.GetElapsed(), Strategy: answer.GetStrategy(),
+		},
+	}
+	if !out.GetSameNotes() {
+		out.Record.Notes, t.notes = record.GetNotes(), map[string][]byte{}
+		for engine, notes := range record.GetNotes() {
+			t.notes[engine] = bytes.Clone(notes)
+		}
+	}
+	t.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Turn{Turn: out}})
+}
+
+func (w *Writer) add(entry *api.ReplayEntry) {
+	if w == nil {
+		return
+	}
+	data, err := entry.MarshalVT()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch {
+	case w.closed || w.err != nil:
+	case err != nil:
+		w.err = err
+	case len(data) > maxEntry:
+		w.err = fmt.Errorf("a turn takes over %d MiB", maxEntry>>20)
+	case w.backlog+len(data) > maxBacklog:
+		w.err = errBacklog
+	default:
+		w.waiting, w.backlog = append(w.waiting, data), w.backlog+len(data)
+		if !w.draining {
+			w.draining = true
+			w.busy.Go(w.drain)
+		}
+	}
+}
+
+// drain writes entries until none waits. After a failure it writes no more, so the file has no gap.
+func (w *Writer) drain() {
+	var frame, out []byte
+	for err := error(nil); ; {
+		w.mu.Lock()
+		batch := w.waiting
+		w.waiting, w.backlog, w.err = nil, 0, cmp.Or(w.err, err)
+		more := len(batch) > 0 && err == nil
+		w.draining = more
+		w.mu.Unlock()
+		if !more {
+			return
+		}
+		out = out[:0]
+		for _, data := range batch {
+			frame = compressor().EncodeAll(data, frame[:0])
+			out = append(binary.AppendUvarint(out, uint64(len(frame))), frame...)
+		}
+		_, err = w.out.Write(out)
+	}
+}
+
+// Close finishes the replay. After an error, it still opens as far as it was written.
+func (w *Writer) Close() error {
+	if w == nil {
+		return nil
+	}
+	w.mu.Lock()
+	again := w.closed
+	w.closed = true
+	w.mu.Unlock()
+	if w.busy.Wait(); again {
+		return nil
+	}
+	if err := cmp.Or(w.err, w.out.Close()); err != nil {
+		return fmt.Errorf("the replay is incomplete: %w", err)
+	}
+	return nil
+}
