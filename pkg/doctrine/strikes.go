@@ -22,7 +22,7 @@ var (
 type VolleyParams struct {
 	Attack  float64 `param:"attack 0 10"`  // without search, the least odds at which to attack
 	Stand   float64 `param:"stand 0 10"`   // and the least at which not to withdraw
-	Horizon float64 `param:"horizon 1 64"` // the turns that a playout lasts
+	Horizon float64 `param:"horizon 1 64"` // the turns that a playout lasts, once all can reach
 }
 
 // Volleys fights with health and cooldowns, by searching over stances and first steps.

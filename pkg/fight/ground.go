@@ -14,40 +14,42 @@ type spot struct {
 // gap is the way between two cells, as columns and rows that are not negative. On hexes it is steps and 0.
 type gap struct{ dx, dy int32 }
 
-// ruler measures a board.
+// ruler measures a board as the board itself does, but from spots and without a call.
 type ruler struct {
-	board *board.Board
-	plain bool // squares that do not wrap
+	board  *board.Board
+	hexes  bool
+	around gap // the way round a board that wraps
 }
 
 func newRuler(b *board.Board) ruler {
-	return ruler{b, b.Shape == api.Shape_SHAPE_SQUARES && !b.Wraps}
+	r := ruler{b, b.Shape == api.Shape_SHAPE_HEXES, gap{b.Width, b.Height}}
+	if !b.Wraps {
+		r.around = gap{2 * board.MaxSide, 2 * board.MaxSide}
+	}
+	return r
 }
 
-func (r ruler) spot(c board.Cell) spot {
+func (r *ruler) spot(c board.Cell) spot {
 	x, y := r.board.XY(c)
+	if r.hexes {
+		x, y = r.board.Axial(c)
+	}
 	return spot{x, y, c}
 }
 
-func (r ruler) gap(a, b spot) gap {
-	if r.plain {
-		return gap{max(a.x-b.x, b.x-a.x), max(a.y-b.y, b.y-a.y)}
+func (r *ruler) gap(a, b spot) gap {
+	x, y := a.x-b.x, a.y-b.y
+	dx, dy := max(x, -x), max(y, -y)
+	if r.hexes {
+		return gap{max(dx, dy, x+y, -x-y), 0}
 	}
-	return r.bentGap(a.cell, b.cell)
+	return gap{min(dx, r.around.dx-dx), min(dy, r.around.dy-dy)}
 }
 
-func (r ruler) bentGap(a, b board.Cell) gap {
-	if r.board.Shape == api.Shape_SHAPE_HEXES {
-		return gap{r.board.Steps(a, b), 0}
-	}
-	dx, dy := r.board.Offset(a, b)
-	return gap{max(dx, -dx), max(dy, -dy)}
-}
-
-func (r ruler) covers(g gap, radius board.Radius) bool { return r.board.Covers(g.dx, g.dy, radius) }
+func (r *ruler) covers(g gap, radius board.Radius) bool { return r.board.Covers(g.dx, g.dy, radius) }
 
 // closer gives what is left of a gap after the best single step.
-func (r ruler) closer(g gap) gap {
+func (r *ruler) closer(g gap) gap {
 	if r.board.Ways == 8 {
 		return gap{max(g.dx-1, 0), max(g.dy-1, 0)}
 	}

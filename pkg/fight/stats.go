@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// reachBonus is what each cell of range adds to might, in free shots and in room to bring them to bear.
-	reachBonus = 0.08
+	// widestMatch bounds how many of one type another is taken to be a match for.
+	widestMatch = 12
 	// The might of a type that cannot move, in units of the mightiest that can.
 	vitalMight, structureMight = 25, 3
 	// An unarmed unit that moves is worth this share of a fighter of its cost.
@@ -39,7 +39,7 @@ type Profile struct {
 	Armed, Mobile bool
 	Vital         bool    // a side with none left has lost
 	Reach         float32 // of its weapon, in cells
-	Pace          float32 // turns a step
+	Pace, Reload  float32 // turns a step, and a strike
 	// Might is a fresh one's fighting value. Mights add up: the greater sum wins a pitched battle.
 	// For the type that gives most for its worth, it equals that worth.
 	Might float32
@@ -80,23 +80,46 @@ func newProfile(r *rules.Rules, kind int32) Profile {
 	}
 	if p.Armed {
 		p.Reach = max(float32(kit.Weapon.Range.Steps), Root(kit.Weapon.Range.Squared))
-		reload := max(1, float32(kit.Weapon.Cooldown)/float32(r.Rate))
+		p.Reload = max(1, float32(kit.Weapon.Cooldown)/float32(r.Rate))
 		for victim, damage := range kit.Weapon.Against {
-			p.Bite[victim] = min(1, float32(damage)/float32(r.Units[victim].Health)) / reload
+			p.Bite[victim] = min(1, float32(damage)/float32(r.Units[victim].Health)) / p.Reload
 		}
 	}
 	return p
 }
 
-// weigh follows Lanchester's square law: might is the root of what a type deals over what it suffers.
+// Match is how many of type b a body of type a is a match for, one for one. By Lanchester's square law
+// that is the root of their bites' ratio; the one with more reach also kills while the other closes.
+func (s *Stats) Match(a, b int32) float32 {
+	const floor = 1e-5 // for a type that cannot hurt the other
+	p, q := &s.Types[a], &s.Types[b]
+	if p.Reach < q.Reach {
+		return 1 / s.Match(b, a)
+	}
+	retreat := q.Pace / p.Pace // as a share of the pursuer's speed
+	if s.Strike.InsteadOfMove {
+		retreat *= 1 - 1/p.Reload
+	}
+	closing := (p.Reach - q.Reach) * q.Pace / (1 - min(retreat, 1)/2)
+	return min(max(Root(max(p.Bite[b], floor)/max(q.Bite[a], floor))+float32(closing*p.Bite[b]), 1.0/widestMatch), widestMatch)
+}
+
+// weigh takes a fighter's might to be the geometric mean of its matches against all fighters.
 func (s *Stats) weigh() {
-	const floor = 1e-4 // for a type that nothing can hurt
-	var bargain, mightiest float32
+	var fighters []int32
 	for i := range s.Types {
-		if p := &s.Types[i]; p.Offence > 0 {
-			p.Might = Root(p.Offence/max(p.Frailty, floor)) * (1 + float32(reachBonus*p.Reach))
-			bargain = max(bargain, p.Might/s.Rules.Units[i].Worth)
+		if s.Types[i].Offence > 0 {
+			fighters = append(fighters, int32(i))
 		}
+	}
+	var bargain, mightiest float32
+	for _, a := range fighters {
+		var logs float64
+		for _, b := range fighters {
+			logs += math.Log(float64(s.Match(a, b)))
+		}
+		s.Types[a].Might = float32(math.Exp(logs / float64(len(fighters))))
+		bargain = max(bargain, s.Types[a].Might/s.Rules.Units[a].Worth)
 	}
 	for i := range s.Types {
 		switch p := &s.Types[i]; {
@@ -178,6 +201,24 @@ func (s *Stats) Recruits() []int32 {
 	value := func(kind int32) float32 { return s.Types[kind].Might / float32(s.Rules.Units[kind].Cost) }
 	slices.SortStableFunc(kinds, func(a, b int32) int { return cmp.Compare(value(b), value(a)) })
 	return kinds
+}
+
+// Counter gives, of some fighter types, the one that would most cheaply match the enemy's fighters.
+func (s *Stats) Counter(w *world.World, side int32, kinds []int32) int32 {
+	const unknown = 2 // fighters of the first kind, standing for what the enemy may build next
+	best, least := kinds[0], float32(math.MaxFloat32)
+	for _, kind := range kinds {
+		needed := unknown * s.Types[kinds[0]].Might / s.Types[kind].Might
+		for i := range w.Units {
+			if u := &w.Units[i]; u.Side != side && s.Fighter(u) {
+				needed += float32(u.Count) / s.Match(kind, u.Type)
+			}
+		}
+		if price := needed * float32(s.Rules.Units[kind].Cost); price < least {
+			best, least = kind, price
+		}
+	}
+	return best
 }
 
 // InferWaits fills in the movement counters that a game hides: an enemy that has just stepped is cooling down.

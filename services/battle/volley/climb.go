@@ -44,8 +44,23 @@ type climb struct {
 func newClimb(e *engagement, stats *fight.Stats, params *doctrine.VolleyParams, seed uint64) *climb {
 	return &climb{
 		engagement: e, commander: stats.NewCommander(e.scene), stepper: stats.Rules.NewStepper(), dice: search.NewRand(seed, 0),
-		horizon: int(params.Horizon), best: e.instinct(params), trial: e.instinct(params),
+		horizon: int(params.Horizon) + e.approach(stats), best: e.instinct(params), trial: e.instinct(params),
 	}
+}
+
+// approach is how many turns the fighters of least reach need, to cross the reach of those with most.
+func (e *engagement) approach(stats *fight.Stats) int {
+	const longest = 24
+	var reach, turns float32
+	for i := range e.scene.Units {
+		reach = max(reach, stats.Types[e.scene.Units[i].Type].Reach)
+	}
+	for i := range e.scene.Units {
+		if p := &stats.Types[e.scene.Units[i].Type]; p.Armed && p.Mobile {
+			turns = max(turns, (reach-p.Reach)*p.Pace)
+		}
+	}
+	return int(min(turns, longest))
 }
 
 // gain is the worth that the best plan is expected to win.

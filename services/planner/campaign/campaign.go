@@ -17,7 +17,7 @@ import (
 const (
 	notesFormat       = 'c'
 	thinkMilliseconds = 4
-	maxBuilds         = 4
+	maxBuilds         = 3
 	// Beyond these, a round of playouts would not fit a turn.
 	maxCells, maxUnits = 1 << 15, 400
 )
@@ -36,7 +36,7 @@ type council struct {
 
 func convene(t *engine.Turn, params *doctrine.CampaignParams) *council {
 	c := &council{Staff: muster.NewStaff(t), params: params, strategies: strategiesFor(t.Rules)}
-	var strategies, builds []string
+	strategies, builds := []string{}, []string{"counters"}
 	for _, s := range c.strategies {
 		strategies = append(strategies, s.name)
 	}
@@ -45,9 +45,6 @@ func convene(t *engine.Turn, params *doctrine.CampaignParams) *council {
 	}
 	for _, kind := range c.recruits[:min(len(c.recruits), maxBuilds)] {
 		builds = append(builds, t.Rules.Units[kind].Name)
-	}
-	if len(builds) == 0 {
-		builds = []string{"nothing"}
 	}
 	var rest []byte
 	c.strategy, rest = choose.Recall(strategies, t.Notes)
@@ -70,7 +67,7 @@ func Survey(t *engine.Turn, params *doctrine.CampaignParams) {
 	if len(c.Own) == 0 {
 		return
 	}
-	g := newGeneral(c.Commander, t.World, params)
+	g := newGeneral(c.Commander, t.World, params, c.recruits)
 	defer g.atlas.release()
 	g.survey(t.World, t.Side, c.Own, c.unseen(), c.lost)
 	g.deploy(c.strategies[c.strategy.Choice])
@@ -79,7 +76,7 @@ func Survey(t *engine.Turn, params *doctrine.CampaignParams) {
 			c.Send(unit, task.cell, task.reason)
 		}
 		if muster.Builds(t.Rules, &t.World.Units[unit]) {
-			c.Build(unit, g.recruit(nil, &c.Recruiter, unit, c.preference(c.build.Choice)), "build the chosen fighter")
+			c.Build(unit, g.recruit(nil, &c.Recruiter, unit, c.build.Choice), "build the chosen fighter")
 		}
 	}
 	if len(g.body) > 1 {
@@ -103,28 +100,15 @@ func Refine(t *engine.Turn, params *doctrine.CampaignParams) {
 	defer game.general.atlas.release()
 	loyalty := float32(params.Loyalty) * max(game.stake, 1)
 	if review := t.World.Turn / int32(params.Review); review%3 == 2 && len(c.recruits) > 1 {
-		preferences := make([][]int32, min(len(c.recruits), maxBuilds))
-		for i := range preferences {
-			preferences[i] = c.preference(i)
-		}
 		c.build.Compare(t.Budget, loyalty, func(build, round int) (float32, bool) {
-			return game.play(c.strategies[c.strategy.Choice], preferences[build], round)
+			return game.play(c.strategies[c.strategy.Choice], build, round)
 		})
 	} else {
-		preference := c.preference(c.build.Choice)
 		c.strategy.Compare(t.Budget, loyalty, func(strategy, round int) (float32, bool) {
-			return game.play(c.strategies[strategy], preference, round)
+			return game.play(c.strategies[strategy], c.build.Choice, round)
 		})
 	}
 	c.report()
-}
-
-// preference lists the types to build: the chosen one, and then the rest for builders that cannot make it.
-func (c *council) preference(build int) []int32 {
-	if len(c.recruits) == 0 {
-		return nil
-	}
-	return append([]int32{c.recruits[build]}, c.recruits...)
 }
 
 // report names the choice, with the narrower of its two margins, and writes the notes.

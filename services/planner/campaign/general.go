@@ -52,12 +52,13 @@ type task struct {
 // general turns a strategy into tasks, for either side, in the real world and in playouts alike.
 type general struct {
 	*fight.Commander
-	params   *doctrine.CampaignParams
-	atlas    atlas
-	siege    muster.Siege
-	capture  *rules.Capture
-	pay      []float32 // for each site type, its income a turn
-	standard float32   // the might of the best fighter for the money
+	params           *doctrine.CampaignParams
+	atlas            atlas
+	siege            muster.Siege
+	capture          *rules.Capture
+	pay              []float32 // for each site type, its income a turn
+	recruits, wanted []int32
+	standard         float32 // the might of the best fighter for the money
 
 	world      *world.World
 	side       int32
@@ -74,9 +75,9 @@ type general struct {
 	anchor int32   // the unit at its heart
 }
 
-func newGeneral(c *fight.Commander, w *world.World, params *doctrine.CampaignParams) *general {
+func newGeneral(c *fight.Commander, w *world.World, params *doctrine.CampaignParams, recruits []int32) *general {
 	g := &general{
-		Commander: c, params: params, atlas: newAtlas(c.Rules, w), standard: 1,
+		Commander: c, params: params, atlas: newAtlas(c.Rules, w), standard: 1, recruits: recruits,
 		capture: rules.Find[*rules.Capture](c.Rules), pay: make([]float32, len(c.Rules.Sites)),
 	}
 	for _, income := range rules.FindAll[*rules.Income](c.Rules) {
@@ -84,7 +85,7 @@ func newGeneral(c *fight.Commander, w *world.World, params *doctrine.CampaignPar
 			g.pay[income.Site] += float32(income.Amount) / float32(income.Every)
 		}
 	}
-	if recruits := c.Recruits(); len(recruits) > 0 {
+	if len(recruits) > 0 {
 		g.standard = c.Types[recruits[0]].Might
 	}
 	return g
@@ -166,7 +167,27 @@ func (g *general) deploy(s strategy) {
 			g.detach(task{site.Cell, "hold a site"}, threat, false)
 		}
 	}
+	if g.capture != nil && w.Age != nil {
+		g.scout()
+	}
 	g.lead(s.posture)
+}
+
+// scout sends the oldest fighters to look for sites: half of them while some ground has never been
+// seen, and after that one, if it can be spared.
+func (g *general) scout() {
+	const mostScouts, spare = 4, 6
+	w := g.world
+	slices.SortFunc(g.free, func(a, b int32) int { return cmp.Compare(w.Units[b].ID, w.Units[a].ID) })
+	var taken []board.Cell
+	for len(taken) < min(len(g.free), mostScouts) {
+		unit := g.free[len(g.free)-1]
+		cell := muster.Unexplored(g.Rules, w, w.Units[unit].Cell, taken...)
+		if w.Age[cell] != world.NeverSeen && (len(taken) > 0 || len(g.free) < spare) {
+			return
+		}
+		g.tasks[unit], g.free, taken = task{cell, "scout"}, g.free[:len(g.free)-1], append(taken, cell)
+	}
 }
 
 // listErrands gives the sites worth having, those that pay most for their distance first.
@@ -175,7 +196,7 @@ func (g *general) listErrands(raids bool) []*world.Site {
 	g.errands = g.errands[:0]
 	for i := range w.Sites {
 		site := &w.Sites[i]
-		if g.capture != nil && g.capture.Sites[site.Type] && (raids || w.Board.Squared(site.Cell, g.home) <= w.Board.Squared(site.Cell, g.away)) {
+		if g.capture != nil && g.capture.Sites[site.Type] && (raids || g.base == world.Nobody || w.Board.Squared(site.Cell, g.home) <= w.Board.Squared(site.Cell, g.away)) {
 			g.errands = append(g.errands, site)
 		}
 	}
@@ -222,32 +243,4 @@ func (g *general) detach(t task, threat float32, must bool) {
 		g.tasks[unit] = t
 	}
 	g.free = g.free[:left]
-}
-
-// recruit adds a builder's builds. One that is beset saves up until what it can field would win,
-// rather than feed the enemy one unit at a time, unless it is itself about to fall.
-func (g *general) recruit(orders []world.Order, r *fight.Recruiter, builder int32, kinds []int32) []world.Order {
-	w := g.world
-	u := &w.Units[builder]
-	if len(kinds) == 0 {
-		return orders
-	}
-	var balance float32
-	for i := range w.Units {
-		other := &w.Units[i]
-		reach := g.Types[other.Type].Reach + vicinity/2
-		if other.Age > vicinity || float32(w.Board.Squared(other.Cell, u.Cell)) > reach*reach {
-			continue
-		}
-		if other.Side == g.side {
-			balance += g.Strength(other)
-		} else {
-			balance -= g.Strength(other) * float32(g.params.Margin)
-		}
-	}
-	affordable := float32(*g.Rules.Purse(w, u) / g.Rules.Units[kinds[0]].Cost)
-	if balance+float32(affordable*g.Types[kinds[0]].Might) < 0 && u.Health > g.Rules.Units[u.Type].Health/2 {
-		return orders
-	}
-	return r.Spend(orders, builder, kinds, g.away)
 }

@@ -37,7 +37,7 @@ type wargame struct {
 
 func newWargame(c *council) *wargame {
 	w := c.World.Clone()
-	g := &wargame{council: c, general: newGeneral(c.Commander, w, c.params), stepper: c.Rules.NewStepper(), start: w}
+	g := &wargame{council: c, general: newGeneral(c.Commander, w, c.params, c.recruits), stepper: c.Rules.NewStepper(), start: w}
 	g.general.survey(w, c.Side, c.Own, 0, 0)
 	pace := float32(1)
 	for _, unit := range g.general.free {
@@ -81,7 +81,7 @@ func (g *wargame) imagine(unseen int32) {
 }
 
 // play advances a playout of our strategy and builds, against another of the enemy's strategies each round.
-func (g *wargame) play(ours strategy, builds []int32, round int) (score float32, done bool) {
+func (g *wargame) play(ours strategy, build, round int) (score float32, done bool) {
 	w := &g.world
 	if g.played == 0 {
 		w.CopyFrom(g.start)
@@ -91,9 +91,9 @@ func (g *wargame) play(ours strategy, builds []int32, round int) (score float32,
 		g.orders = g.orders[:0]
 		for side := range int32(len(w.Sides)) {
 			if side == g.Side {
-				g.command(side, ours, builds, turn == 0)
+				g.command(side, ours, build, turn == 0)
 			} else {
-				g.command(side, theirs, g.recruits, turn == 0)
+				g.command(side, theirs, counters, turn == 0)
 			}
 		}
 		g.stepper.Step(w, g.orders, nil)
@@ -106,7 +106,7 @@ func (g *wargame) play(ours strategy, builds []int32, round int) (score float32,
 }
 
 // command adds one side's orders. A unit's goal rides in its Toward, which only graphs use, with 0 for none.
-func (g *wargame) command(side int32, s strategy, builds []int32, rethink bool) {
+func (g *wargame) command(side int32, s strategy, build int, rethink bool) {
 	w, c := &g.world, g.Commander
 	own := c.Begin(w, side)
 	if len(own) == 0 {
@@ -130,10 +130,10 @@ func (g *wargame) command(side int32, s strategy, builds []int32, rethink bool) 
 		steps := g.Rules.CanStep(u) && c.Types[u.Type].Armed
 		switch {
 		case rethink && muster.Builds(g.Rules, u):
-			g.orders = g.general.recruit(g.orders, &g.recruiter, unit, builds)
+			g.orders = g.general.recruit(g.orders, &g.recruiter, unit, build)
 		case !steps && !g.Rules.CanStrike(u):
 		case c.Look(unit):
-			g.orders = append(g.orders, c.Drill(fight.Charge))
+			g.orders = append(g.orders, c.Drill(c.Temper(fight.Charge)))
 		case steps && u.Toward > 0 && u.Toward-1 != u.Cell:
 			g.orders = append(g.orders, c.Walk(unit, c.Toward(g.general.atlas.next(u.Cell, u.Toward-1))))
 		}

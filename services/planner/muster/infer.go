@@ -72,14 +72,18 @@ func groundFits(w *world.World, mirror board.Symmetry) bool {
 	return true
 }
 
-// Unexplored gives a cell that is worth a look: of a coarse lattice, the one longest out of sight and then nearest.
-func Unexplored(r *rules.Rules, w *world.World, from board.Cell) board.Cell {
+// Unexplored gives a cell that is worth a look: of a coarse lattice, the one longest out of sight and then
+// nearest. It keeps well away from the cells that others are going to.
+func Unexplored(r *rules.Rules, w *world.World, from board.Cell, taken ...board.Cell) board.Cell {
 	b := w.Board
 	best, stride := from, max(3, max(b.Width, b.Height)/16)
 	for y := min(stride, b.Height) / 2; y < b.Height && w.Age != nil; y += stride {
 		for x := min(stride, b.Width) / 2; x < b.Width; x += stride {
 			c := b.At(x, y)
-			if !r.Wall(w, c) && (w.Age[c] > w.Age[best] || w.Age[c] == w.Age[best] && b.Squared(from, c) < b.Squared(from, best)) {
+			if r.Wall(w, c) || slices.ContainsFunc(taken, func(other board.Cell) bool { return b.Steps(c, other) <= 3*stride }) {
+				continue
+			}
+			if w.Age[c] > w.Age[best] || w.Age[c] == w.Age[best] && b.Squared(from, c) < b.Squared(from, best) {
 				best = c
 			}
 		}

@@ -1,0 +1,48 @@
+package campaign
+
+import (
+	"github.com/turnmesh/turnmesh/pkg/fight"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// counters is the first choice of build: whatever best answers the enemy's army. Choice n is the nth recruit.
+const counters = 0
+
+// preference lists the types to build: the chosen one, and then the rest for builders that cannot make it.
+func (g *general) preference(build int) []int32 {
+	first := g.recruits[max(build-1, 0)]
+	if build == counters {
+		first = g.Counter(g.world, g.side, g.recruits)
+	}
+	g.wanted = append(append(g.wanted[:0], first), g.recruits...)
+	return g.wanted
+}
+
+// recruit adds a builder's builds. One that is beset saves up until what it can field would win,
+// rather than feed the enemy one unit at a time, unless it is itself about to fall.
+func (g *general) recruit(orders []world.Order, r *fight.Recruiter, builder int32, build int) []world.Order {
+	w := g.world
+	u := &w.Units[builder]
+	if len(g.recruits) == 0 {
+		return orders
+	}
+	kinds := g.preference(build)
+	var balance float32
+	for i := range w.Units {
+		other := &w.Units[i]
+		reach := g.Types[other.Type].Reach + vicinity/2
+		if other.Age > vicinity || float32(w.Board.Squared(other.Cell, u.Cell)) > reach*reach {
+			continue
+		}
+		if other.Side == g.side {
+			balance += g.Strength(other)
+		} else {
+			balance -= g.Strength(other) * float32(g.params.Margin)
+		}
+	}
+	affordable := float32(*g.Rules.Purse(w, u) / g.Rules.Units[kinds[0]].Cost)
+	if balance+float32(affordable*g.Types[kinds[0]].Might) < 0 && u.Health > g.Rules.Units[u.Type].Health/2 {
+		return orders
+	}
+	return r.Spend(orders, builder, kinds, g.away)
+}
