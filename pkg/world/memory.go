@@ -54,6 +54,7 @@ func (m *Memory) Observe(s *Sighting) error {
 	if m.catalog.Fog {
 		m.rememberUnits(missing, elapsed)
 		m.rememberSites(before.Sites, elapsed)
+		w.Seat(int32(len(before.Sides) - 1)) // what is remembered may belong to a side that is out of sight
 	}
 	if m.infers {
 		m.inferFromSymmetry(m.settleNewGround(before.Age, s.Ground))

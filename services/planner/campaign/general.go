@@ -159,12 +159,16 @@ func (g *general) deploy(s strategy) {
 			g.detach(task{w.Units[nearest].Cell, "defend the base"}, threat, true)
 		}
 	}
-	for _, site := range g.listErrands(s.raids) {
-		switch threat, _ := g.presence(g.foes, site.Cell); {
-		case site.Side != g.side:
-			g.detach(task{site.Cell, "take a site"}, threat, false)
-		case threat > 0:
-			g.detach(task{site.Cell, "hold a site"}, threat, false)
+	g.listErrands(s.raids)
+	for _, contested := range [...]bool{false, true} { // an unguarded site costs one unit, so those come first
+		for _, site := range g.errands {
+			switch threat, _ := g.presence(g.foes, site.Cell); {
+			case contested != (threat > 0):
+			case site.Side != g.side:
+				g.detach(task{site.Cell, "take a site"}, threat, false)
+			case contested:
+				g.detach(task{site.Cell, "hold a site"}, threat, false)
+			}
 		}
 	}
 	if g.capture != nil && w.Age != nil {
@@ -190,8 +194,8 @@ func (g *general) scout() {
 	}
 }
 
-// listErrands gives the sites worth having, those that pay most for their distance first.
-func (g *general) listErrands(raids bool) []*world.Site {
+// listErrands finds the sites worth having, those that pay most for their distance first.
+func (g *general) listErrands(raids bool) {
 	w := g.world
 	g.errands = g.errands[:0]
 	for i := range w.Sites {
@@ -204,7 +208,7 @@ func (g *general) listErrands(raids bool) []*world.Site {
 		return (g.pay[site.Type] + 0.01) / float32(1+w.Board.Steps(g.home, site.Cell))
 	}
 	slices.SortStableFunc(g.errands, func(a, b *world.Site) int { return cmp.Compare(merit(b), merit(a)) })
-	return g.errands[:min(len(g.errands), maxErrands)]
+	g.errands = g.errands[:min(len(g.errands), maxErrands)]
 }
 
 // presence sums the strength of those fighters that are near a cell, and gives the nearest of them.
