@@ -61,7 +61,7 @@ func BenchmarkPlayout(b *testing.B) {
 		i := n / 256 % len(battles)
 		*battle = *battles[i]
 		dice.deal(1, n)
-		fitted[i].playOut(battle, dice, spared{})
+		fitted[i].playOut(battle, dice, &style{})
 		turns += battle.Turn - 1
 	}
 	b.ReportMetric(float64(turns)/float64(b.N), "turns/op")

@@ -161,7 +161,7 @@ func feed(brief *engine.Turn, p *doctrine.FeedingParams) {
 	if t == nil {
 		return
 	}
-	t.engage(t.share())
+	t.engage(t.tactics.share(int(t.Side)))
 	b, f := t.battle, &t.battle.Fighters[t.battle.Active]
 	if !f.Drains {
 		a := t.tactics.act(b, 0, 0)

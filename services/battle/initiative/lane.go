@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// mostArms allows each option to be tried both with and without sparing meals.
+	// mostArms allows the first options to be tried in several styles.
 	mostArms = 2 * mostOptions
 	// pairedDeals is how many of each arm's results are kept one by one.
 	pairedDeals = 1024
@@ -29,7 +29,7 @@ type arm struct {
 	edge
 
 	option option
-	left   spared
+	how    *style
 	total  [3]float64 // of its results' value, wins and gain
 	noise  float32    // the sum of its squared differences from the leader, deal by deal
 	pairs  float32    // how many those are
@@ -68,14 +68,13 @@ func newLane(root *rules.Battle, t *tactics, at *stakes, p *doctrine.TreeParams,
 		lister: lister{t, s.options}, tree: tree{s.nodes[:1], s.edges[:0], s.path}, arms: s.arms[:0],
 		root: root, stakes: at, seed: seed, expand: int32(p.Expand), explore: float32(p.Explore),
 	}
-	var meals rules.Band
-	if root.Alive&root.Sides[at.side]&^t.growers != 0 {
-		meals = t.meals(root, at.side)
-	}
+	styles := t.styles(root, at)
 	for _, o := range s.list(root, pressed) {
-		s.addArm(o, 0)
-		if meals != 0 && o.rank <= sideRank {
-			s.addArm(o, meals)
+		s.addArm(o, styles[0])
+		for _, how := range styles[1:] {
+			if o.rank <= mainRank && len(s.arms) < mostOptions {
+				s.addArm(o, how)
+			}
 		}
 	}
 	s.leader = &s.arms[0]
@@ -85,10 +84,10 @@ func newLane(root *rules.Battle, t *tactics, at *stakes, p *doctrine.TreeParams,
 func (s *lane) release() { lanes.Put(s) }
 
 // addArm leaves the sums as they were, since each is written before it is read.
-func (s *lane) addArm(o option, meals rules.Band) {
+func (s *lane) addArm(o option, how *style) {
 	s.arms = s.arms[:len(s.arms)+1]
 	a := &s.arms[len(s.arms)-1]
-	a.edge, a.option, a.left = edge{act: o.Act}, o, spared{s.stakes.side, meals}
+	a.edge, a.option, a.how = edge{act: o.Act}, o, how
 	a.total, a.noise, a.pairs = [3]float64{}, 0, 0
 }
 
@@ -98,8 +97,8 @@ func (s *lane) step() {
 	deal := a.visits
 	*b = *s.root
 	s.luck.deal(s.seed, int(deal))
-	s.descend(b, &a.edge, a.left)
-	s.playOut(b, &s.luck, a.left)
+	s.descend(b, &a.edge, a.how)
+	s.playOut(b, &s.luck, a.how)
 	r := s.stakes.result(b)
 	s.backUp(r.value)
 	s.iterations++

@@ -6,33 +6,59 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-// longestPlayout bounds a play-out, in turns.
-const longestPlayout = 400
+const (
+	// longestPlayout bounds a play-out, in turns.
+	longestPlayout = 400
+	// outmatched is the share of strength below which a side may do best to ignore its losses.
+	outmatched = 0.2
+)
 
-// spared is the enemies that one side leaves for its growing stacks to feed on.
-type spared struct {
-	side  int
-	meals rules.Band
+// style is how one side plays on. The other follows the usual quick rule.
+type style struct {
+	side     int
+	meals    rules.Band // enemies that it leaves for its growing stacks to feed on
+	reckless *tactics   // if set, it has given the battle up, and follows this rule instead
 }
 
 // playOut fights a battle to its end by the quick rule.
-func (t *tactics) playOut(b *rules.Battle, l *luck, left spared) {
+func (t *tactics) playOut(b *rules.Battle, l *luck, how *style) {
 	for last := b.Turn + longestPlayout; !b.Over() && b.Turn < last; {
-		b.Play(t.next(b, l, left), l)
+		b.Play(t.next(b, how, l.draw(b.Active, noiseStream)), l)
 	}
 }
 
-func (t *tactics) next(b *rules.Battle, l *luck, left spared) rules.Act {
-	return t.act(b, t.sparing(b, left), l.draw(b.Active, noiseStream))
+func (t *tactics) next(b *rules.Battle, how *style, noise uint64) rules.Act {
+	army := b.Alive & b.Sides[how.side]
+	switch {
+	case !army.Has(b.Active):
+	case how.reckless != nil:
+		return how.reckless.act(b, 0, noise)
+	case how.meals != 0 && !t.growers.Has(b.Active) && army&t.growers != 0 && b.Lull < wariness:
+		return t.act(b, how.meals, noise)
+	}
+	return t.act(b, 0, noise)
 }
 
-// sparing gives the enemies that the active fighter is to leave alone.
-func (t *tactics) sparing(b *rules.Battle, left spared) rules.Band {
-	army := b.Alive & b.Sides[left.side]
-	if left.meals == 0 || !(army &^ t.growers).Has(b.Active) || army&t.growers == 0 || b.Lull >= wariness {
-		return 0
+// styles lists the ways for a side to play on that are worth trying, the usual one first.
+func (t *tactics) styles(b *rules.Battle, at *stakes) []*style {
+	styles := []*style{{side: at.side}}
+	if meals := t.meals(b, at.side); meals != 0 && b.Alive&b.Sides[at.side]&^t.growers != 0 {
+		styles = append(styles, &style{side: at.side, meals: meals})
 	}
-	return left.meals
+	if t.share(at.side) < outmatched {
+		reckless := *t
+		reckless.wounds, reckless.due, reckless.finish, reckless.loss, reckless.block = 0.1, 0, 0, 0, 0
+		for i := range b.Alive.All {
+			reckless.power[i] = at.worth[i] / at.start[b.Fighters[i].Side]
+		}
+		styles = append(styles, &style{side: at.side, reckless: &reckless})
+	}
+	return styles
+}
+
+// share is a side's share of the strength on the field: a guess at its odds that needs no search.
+func (t *tactics) share(side int) float32 {
+	return (t.strength[side] + 1e-9) / (t.strength[0] + t.strength[1] + 2e-9)
 }
 
 // meals gives the enemies on which one of a side's stacks would grow.

@@ -50,12 +50,6 @@ func (t *turn) engage(odds float32) {
 	t.Report.Engagements = append(t.Report.Engagements, engagement)
 }
 
-// share is the side's share of the strength on the field: a guess at its odds that needs no search.
-func (t *turn) share() float32 {
-	strength := t.tactics.strength
-	return (strength[t.Side] + 1e-9) / (strength[0] + strength[1] + 2e-9)
-}
-
 func survey(brief *engine.Turn, p *doctrine.TreeParams) {
 	t := begin(brief)
 	if t == nil {
@@ -67,7 +61,7 @@ func survey(brief *engine.Turn, p *doctrine.TreeParams) {
 			t.propose(o.Act, t.gain(o.Act), t.describe(o)).Aside = i > 0
 		}
 	}
-	t.engage(t.share())
+	t.engage(t.tactics.share(int(t.Side)))
 	if len(options) > 1 {
 		t.AskToThink(p.Think)
 	}
@@ -104,7 +98,7 @@ func refine(brief *engine.Turn, p *doctrine.TreeParams) {
 			continue
 		}
 		reason := t.describe(v.option)
-		if v.left.meals != 0 && !t.tactics.growers.Has(t.battle.Active) && !v.option.Attacks() {
+		if v.how.meals != 0 && !t.tactics.growers.Has(t.battle.Active) && !v.option.Attacks() {
 			reason += ", leaving the kills to a stack that grows on them"
 		}
 		reason += fmt.Sprintf("; won %.0f%% of %.0f play-outs", 100*v.mean[1], v.trials)

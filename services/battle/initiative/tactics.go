@@ -27,8 +27,8 @@ type weights struct {
 }
 
 var tuned = weights{
-	offence: 0.7, shooter: 1.6, free: 1.3, crowd: 1.2, feeder: 1.5, swift: 0.03, wounds: 0.6, due: 0.2, finish: 0.1,
-	loss: 0.8, growth: 1.5, block: 0.15, outshot: 0.1, refusal: 0.5, wavering: 0.3,
+	offence: 0.9, shooter: 2.8, free: 1.5, crowd: 1.7, feeder: 2.9, swift: 0.19, wounds: 0.7, due: 0.25, finish: -0.4,
+	loss: 1, growth: 0.8, block: 0.2, outshot: 0.08, refusal: 0.75, wavering: 0.3,
 }
 
 const (
@@ -182,7 +182,7 @@ func (t *tactics) act(b *rules.Battle, spared rules.Band, noise uint64) rules.Ac
 	switch {
 	case target == nil:
 		return t.approach(b, f, reach, contacts(b, f, prey))
-	case b.Lull < wariness && best < -t.refusal*t.power[f.Index]*float32(b.Stacks[f.Index].Count):
+	case b.Lull < wariness && best < -t.refusal*t.power[f.Index]*float32(b.Stacks[f.Index].Count) && !t.hurried(b, f.Side):
 		return rules.Act{}
 	}
 	return t.melee(b, f, target, stands, noise)

@@ -43,7 +43,7 @@ func newTree() tree {
 }
 
 // descend plays from an edge down through the tree, growing it by at most one node.
-func (s *lane) descend(b *rules.Battle, e *edge, left spared) {
+func (s *lane) descend(b *rules.Battle, e *edge, how *style) {
 	s.path = s.path[:0]
 	for {
 		s.path = append(s.path, e)
@@ -51,7 +51,7 @@ func (s *lane) descend(b *rules.Battle, e *edge, left spared) {
 		if b.Over() || e.visits < s.expand || len(s.path) == mostDepth {
 			return
 		}
-		n := s.outcome(b, e, left)
+		n := s.outcome(b, e, how)
 		if n == nil {
 			return
 		}
@@ -61,7 +61,7 @@ func (s *lane) descend(b *rules.Battle, e *edge, left spared) {
 }
 
 // outcome finds or adds the node that an edge has led to.
-func (s *lane) outcome(b *rules.Battle, e *edge, left spared) *node {
+func (s *lane) outcome(b *rules.Battle, e *edge, how *style) *node {
 	situation := b.Situation()
 	for i := e.outcome; i != 0; i = s.nodes[i].sibling {
 		if s.nodes[i].situation == situation {
@@ -72,7 +72,7 @@ func (s *lane) outcome(b *rules.Battle, e *edge, left spared) *node {
 		return nil
 	}
 	n := node{situation: situation, first: int32(len(s.edges)), sibling: e.outcome}
-	usual := s.act(b, s.sparing(b, left), 0)
+	usual := s.next(b, how, 0)
 	s.edges = append(s.edges, edge{act: usual})
 	for _, o := range s.list(b, false) {
 		if o.Act != usual && int32(len(s.edges))-n.first < nodeWidth {
