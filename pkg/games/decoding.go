@@ -15,7 +15,7 @@ import (
 
 const (
 	maxMistakes = 10
-	maxValues   = 2_000_000 // aliases can make a small file stand for a huge one
+	maxValues   = 1_000_000 // aliases can make a small file stand for a huge one
 	maxDepth    = 64        // or for an endless one
 )
 
@@ -53,7 +53,11 @@ func (d *decoding) message(node *yaml.Node, m protoreflect.Message, path string)
 		d.fail(node, path, "write fields here, as `name: value`, from %q", namesOf(fields))
 		return
 	}
-	if _, merged := child(node, "<<"); merged != nil {
+	if _, merged := child(node, "<<"); merged != nil && merged.Kind == yaml.SequenceNode {
+		for _, item := range slices.Backward(merged.Content) { // the first has the last word
+			d.message(item, m, path)
+		}
+	} else if merged != nil {
 		d.message(merged, m, path)
 	}
 	given := map[protoreflect.Descriptor]*yaml.Node{}

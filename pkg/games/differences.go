@@ -1,8 +1,9 @@
 package games
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
-	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -49,7 +50,9 @@ func unlike[T any](kind string, ours, theirs []T, encode func(*T) proto.Message,
 		return string(wire)
 	}
 	show := func(item *T) string {
-		return strings.Join(strings.Fields(protojson.MarshalOptions{UseProtoNames: true}.Format(encode(item))), " ")
+		var text bytes.Buffer // protojson's own spacing varies on purpose
+		_ = json.Compact(&text, []byte(protojson.MarshalOptions{UseProtoNames: true}.Format(encode(item))))
+		return text.String()
 	}
 	waiting := map[string][]int{}
 	for i := range theirs {
