@@ -1,6 +1,6 @@
 package arena
 
-import "math"
+import "github.com/turnmesh/turnmesh/pkg/search"
 
 // Summary is how a series stands, from the first player's side.
 type Summary struct {
@@ -64,7 +64,7 @@ func (s *Summary) add(o Outcome) {
 		s.Draws++
 	}
 	s.Score = (float64(s.Wins) + float64(s.Draws)/2) / float64(s.Games)
-	s.Low, s.High = wilson(s.Score, s.Games)
+	s.Low, s.High = search.Interval(s.Score, s.Games)
 	average(&s.MeanTurns, float64(o.Turns), s.Games)
 	for turn, counts := range o.Units {
 		if s.Units[turn] == nil {
@@ -93,12 +93,4 @@ func sum(values []float64) (total float64) {
 // OthersMean is the mean of a list by seat, without one seat.
 func OthersMean(values []float64, seat int) float64 {
 	return (sum(values) - values[seat]) / float64(len(values)-1)
-}
-
-// wilson gives the 95% interval of a proportion. Draws only narrow the true one.
-func wilson(p float64, games int) (low, high float64) {
-	const z = 1.96
-	n := float64(games)
-	centre, spread := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))
-	return max((centre-spread)/(1+z*z/n), 0), min((centre+spread)/(1+z*z/n), 1)
 }

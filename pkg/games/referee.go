@@ -39,32 +39,9 @@ func NewFileReferee(r *rules.Rules, layout *api.Board, start *api.Observation, s
 	return RefereeOf(r, w, seed), nil
 }
 
-// NewPosition lays out a board with what stands on it. Units without ids are numbered from 0.
+// NewPosition lays out a game file's board and start.
 func NewPosition(r *rules.Rules, layout *api.Board, start *api.Observation) (*world.World, error) {
-	w, err := r.NewWorld(layout)
-	if err != nil {
-		return nil, fault.In("board", err)
-	}
-	sighting, err := r.Decode(w.Board, start)
-	if err != nil {
-		return nil, fault.In("start", err)
-	}
-	w.Populate(sighting)
-	standing := map[board.Cell]int{}
-	for i := range w.Units {
-		u := &w.Units[i]
-		if !sighting.HasIDs {
-			u.ID = int32(i)
-		}
-		if other, taken := standing[u.Cell]; taken && !w.Board.IsGraph() {
-			return nil, fault.InItem("start.units", i, fault.At("x", "units[%d] stands on this cell too; move one", other))
-		}
-		if r.Wall(w, u.Cell) {
-			return nil, fault.InItem("start.units", i, fault.At("x", "this cell is %s, which blocks; move the unit", r.TerrainNames[w.Terrain[u.Cell]]))
-		}
-		standing[u.Cell] = i
-	}
-	return w, fault.In("start", r.CheckWorld(w))
+	return r.NewPosition(layout, "start", start)
 }
 
 // RefereeOf starts a match from a world built in Go, which it takes over. Units need ids of their own.

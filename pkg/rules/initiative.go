@@ -50,8 +50,8 @@ func (p *Initiative) join(r *Rules) error {
 		return fault.At("fog", "turns by speed are played in full view; leave it out")
 	case r.Topology.GetShape() == api.Shape_SHAPE_GRAPH || r.Topology.GetWraps():
 		return fault.At("topology", "turns by speed need squares or hexes that do not wrap")
-	case slices.Contains(r.Spec.GetVictory().GetRanking(), api.Measure_MEASURE_SCORE):
-		return fault.At("victory.ranking", "nothing scores where turns go by speed; use MEASURE_HEALTH")
+	case slices.ContainsFunc(r.Spec.GetVictory().GetRanking(), func(m api.Measure) bool { return m != api.Measure_MEASURE_HEALTH }):
+		return fault.At("victory.ranking", "where turns go by speed, sides can be ranked only by MEASURE_HEALTH")
 	}
 	p.byHealth = len(r.victory.ranking) > 0
 	for _, defeat := range r.Spec.GetVictory().GetDefeats() {

@@ -8,6 +8,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/services/battle/initiative"
+	"github.com/turnmesh/turnmesh/services/battle/odds"
 	"github.com/turnmesh/turnmesh/services/battle/sample"
 	"github.com/turnmesh/turnmesh/services/battle/volley"
 )
@@ -39,4 +40,9 @@ func (s *Service) Survey(ctx context.Context, in *api.BattleServiceSurveyRequest
 func (s *Service) Refine(ctx context.Context, in *api.BattleServiceRefineRequest) (*api.BattleServiceRefineResponse, error) {
 	report, err := s.host.Answer(ctx, api.Wave_WAVE_REFINE, in.GetBrief())
 	return &api.BattleServiceRefineResponse{Report: report}, err
+}
+
+// Odds forecasts a fight.
+func (*Service) Odds(ctx context.Context, in *api.OddsRequest) (*api.OddsResponse, error) {
+	return odds.Forecast(ctx, in)
 }
