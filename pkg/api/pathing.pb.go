@@ -209,7 +209,7 @@ var File_turnmesh_v1_pathing_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_pathing_proto_rawDesc = "" +
 	"\n" +
-	"\x19turnmesh/v1/pathing.proto\x12\vturnmesh.v1\x1a\x18turnmesh/v1/engine.proto\"G\n" +
+	"\x19turnmesh/v1/pathing.proto\x12\vturnmesh.v1\x1a\x18turnmesh/v1/engine.proto\x1a\x17turnmesh/v1/paths.proto\"G\n" +
 	"\x1bPathingServiceSurveyRequest\x12(\n" +
 	"\x05brief\x18\x01 \x01(\v2\x12.turnmesh.v1.BriefR\x05brief\"K\n" +
 	"\x1cPathingServiceSurveyResponse\x12+\n" +
@@ -217,10 +217,17 @@ const file_turnmesh_v1_pathing_proto_rawDesc = "" +
 	"\x1bPathingServiceRefineRequest\x12(\n" +
 	"\x05brief\x18\x01 \x01(\v2\x12.turnmesh.v1.BriefR\x05brief\"K\n" +
 	"\x1cPathingServiceRefineResponse\x12+\n" +
-	"\x06report\x18\x01 \x01(\v2\x13.turnmesh.v1.ReportR\x06report2\xce\x01\n" +
+	"\x06report\x18\x01 \x01(\v2\x13.turnmesh.v1.ReportR\x06report2\xb1\x05\n" +
 	"\x0ePathingService\x12]\n" +
 	"\x06Survey\x12(.turnmesh.v1.PathingServiceSurveyRequest\x1a).turnmesh.v1.PathingServiceSurveyResponse\x12]\n" +
-	"\x06Refine\x12(.turnmesh.v1.PathingServiceRefineRequest\x1a).turnmesh.v1.PathingServiceRefineResponseB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\x06Refine\x12(.turnmesh.v1.PathingServiceRefineRequest\x1a).turnmesh.v1.PathingServiceRefineResponse\x12J\n" +
+	"\tLoadBoard\x12\x1d.turnmesh.v1.LoadBoardRequest\x1a\x1e.turnmesh.v1.LoadBoardResponse\x12P\n" +
+	"\vChangeBoard\x12\x1f.turnmesh.v1.ChangeBoardRequest\x1a .turnmesh.v1.ChangeBoardResponse\x12J\n" +
+	"\tFindPaths\x12\x1d.turnmesh.v1.FindPathsRequest\x1a\x1e.turnmesh.v1.FindPathsResponse\x12M\n" +
+	"\n" +
+	"FindFields\x12\x1e.turnmesh.v1.FindFieldsRequest\x1a\x1f.turnmesh.v1.FindFieldsResponse\x12V\n" +
+	"\rFindReachable\x12!.turnmesh.v1.FindReachableRequest\x1a\".turnmesh.v1.FindReachableResponse\x12P\n" +
+	"\vFindNearest\x12\x1f.turnmesh.v1.FindNearestRequest\x1a .turnmesh.v1.FindNearestResponseB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_pathing_proto_rawDescOnce sync.Once
@@ -242,21 +249,45 @@ var file_turnmesh_v1_pathing_proto_goTypes = []any{
 	(*PathingServiceRefineResponse)(nil), // 3: turnmesh.v1.PathingServiceRefineResponse
 	(*Brief)(nil),                        // 4: turnmesh.v1.Brief
 	(*Report)(nil),                       // 5: turnmesh.v1.Report
+	(*LoadBoardRequest)(nil),             // 6: turnmesh.v1.LoadBoardRequest
+	(*ChangeBoardRequest)(nil),           // 7: turnmesh.v1.ChangeBoardRequest
+	(*FindPathsRequest)(nil),             // 8: turnmesh.v1.FindPathsRequest
+	(*FindFieldsRequest)(nil),            // 9: turnmesh.v1.FindFieldsRequest
+	(*FindReachableRequest)(nil),         // 10: turnmesh.v1.FindReachableRequest
+	(*FindNearestRequest)(nil),           // 11: turnmesh.v1.FindNearestRequest
+	(*LoadBoardResponse)(nil),            // 12: turnmesh.v1.LoadBoardResponse
+	(*ChangeBoardResponse)(nil),          // 13: turnmesh.v1.ChangeBoardResponse
+	(*FindPathsResponse)(nil),            // 14: turnmesh.v1.FindPathsResponse
+	(*FindFieldsResponse)(nil),           // 15: turnmesh.v1.FindFieldsResponse
+	(*FindReachableResponse)(nil),        // 16: turnmesh.v1.FindReachableResponse
+	(*FindNearestResponse)(nil),          // 17: turnmesh.v1.FindNearestResponse
 }
 var file_turnmesh_v1_pathing_proto_depIdxs = []int32{
-	4, // 0: turnmesh.v1.PathingServiceSurveyRequest.brief:type_name -> turnmesh.v1.Brief
-	5, // 1: turnmesh.v1.PathingServiceSurveyResponse.report:type_name -> turnmesh.v1.Report
-	4, // 2: turnmesh.v1.PathingServiceRefineRequest.brief:type_name -> turnmesh.v1.Brief
-	5, // 3: turnmesh.v1.PathingServiceRefineResponse.report:type_name -> turnmesh.v1.Report
-	0, // 4: turnmesh.v1.PathingService.Survey:input_type -> turnmesh.v1.PathingServiceSurveyRequest
-	2, // 5: turnmesh.v1.PathingService.Refine:input_type -> turnmesh.v1.PathingServiceRefineRequest
-	1, // 6: turnmesh.v1.PathingService.Survey:output_type -> turnmesh.v1.PathingServiceSurveyResponse
-	3, // 7: turnmesh.v1.PathingService.Refine:output_type -> turnmesh.v1.PathingServiceRefineResponse
-	6, // [6:8] is the sub-list for method output_type
-	4, // [4:6] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	4,  // 0: turnmesh.v1.PathingServiceSurveyRequest.brief:type_name -> turnmesh.v1.Brief
+	5,  // 1: turnmesh.v1.PathingServiceSurveyResponse.report:type_name -> turnmesh.v1.Report
+	4,  // 2: turnmesh.v1.PathingServiceRefineRequest.brief:type_name -> turnmesh.v1.Brief
+	5,  // 3: turnmesh.v1.PathingServiceRefineResponse.report:type_name -> turnmesh.v1.Report
+	0,  // 4: turnmesh.v1.PathingService.Survey:input_type -> turnmesh.v1.PathingServiceSurveyRequest
+	2,  // 5: turnmesh.v1.PathingService.Refine:input_type -> turnmesh.v1.PathingServiceRefineRequest
+	6,  // 6: turnmesh.v1.PathingService.LoadBoard:input_type -> turnmesh.v1.LoadBoardRequest
+	7,  // 7: turnmesh.v1.PathingService.ChangeBoard:input_type -> turnmesh.v1.ChangeBoardRequest
+	8,  // 8: turnmesh.v1.PathingService.FindPaths:input_type -> turnmesh.v1.FindPathsRequest
+	9,  // 9: turnmesh.v1.PathingService.FindFields:input_type -> turnmesh.v1.FindFieldsRequest
+	10, // 10: turnmesh.v1.PathingService.FindReachable:input_type -> turnmesh.v1.FindReachableRequest
+	11, // 11: turnmesh.v1.PathingService.FindNearest:input_type -> turnmesh.v1.FindNearestRequest
+	1,  // 12: turnmesh.v1.PathingService.Survey:output_type -> turnmesh.v1.PathingServiceSurveyResponse
+	3,  // 13: turnmesh.v1.PathingService.Refine:output_type -> turnmesh.v1.PathingServiceRefineResponse
+	12, // 14: turnmesh.v1.PathingService.LoadBoard:output_type -> turnmesh.v1.LoadBoardResponse
+	13, // 15: turnmesh.v1.PathingService.ChangeBoard:output_type -> turnmesh.v1.ChangeBoardResponse
+	14, // 16: turnmesh.v1.PathingService.FindPaths:output_type -> turnmesh.v1.FindPathsResponse
+	15, // 17: turnmesh.v1.PathingService.FindFields:output_type -> turnmesh.v1.FindFieldsResponse
+	16, // 18: turnmesh.v1.PathingService.FindReachable:output_type -> turnmesh.v1.FindReachableResponse
+	17, // 19: turnmesh.v1.PathingService.FindNearest:output_type -> turnmesh.v1.FindNearestResponse
+	12, // [12:20] is the sub-list for method output_type
+	4,  // [4:12] is the sub-list for method input_type
+	4,  // [4:4] is the sub-list for extension type_name
+	4,  // [4:4] is the sub-list for extension extendee
+	0,  // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_pathing_proto_init() }
@@ -265,6 +296,7 @@ func file_turnmesh_v1_pathing_proto_init() {
 		return
 	}
 	file_turnmesh_v1_engine_proto_init()
+	file_turnmesh_v1_paths_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -19,8 +19,14 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	PathingService_Survey_FullMethodName = "/turnmesh.v1.PathingService/Survey"
-	PathingService_Refine_FullMethodName = "/turnmesh.v1.PathingService/Refine"
+	PathingService_Survey_FullMethodName        = "/turnmesh.v1.PathingService/Survey"
+	PathingService_Refine_FullMethodName        = "/turnmesh.v1.PathingService/Refine"
+	PathingService_LoadBoard_FullMethodName     = "/turnmesh.v1.PathingService/LoadBoard"
+	PathingService_ChangeBoard_FullMethodName   = "/turnmesh.v1.PathingService/ChangeBoard"
+	PathingService_FindPaths_FullMethodName     = "/turnmesh.v1.PathingService/FindPaths"
+	PathingService_FindFields_FullMethodName    = "/turnmesh.v1.PathingService/FindFields"
+	PathingService_FindReachable_FullMethodName = "/turnmesh.v1.PathingService/FindReachable"
+	PathingService_FindNearest_FullMethodName   = "/turnmesh.v1.PathingService/FindNearest"
 )
 
 // PathingServiceClient is the client API for PathingService service.
@@ -33,6 +39,19 @@ type PathingServiceClient interface {
 	Survey(ctx context.Context, in *PathingServiceSurveyRequest, opts ...grpc.CallOption) (*PathingServiceSurveyResponse, error)
 	// Routes units to their goals, around threats.
 	Refine(ctx context.Context, in *PathingServiceRefineRequest, opts ...grpc.CallOption) (*PathingServiceRefineResponse, error)
+	// Keeps a board for later calls. A call that names a board which the replica lacks fails with
+	// NOT_FOUND and the reason UNKNOWN_BOARD: make it again with the board in place of its id.
+	LoadBoard(ctx context.Context, in *LoadBoardRequest, opts ...grpc.CallOption) (*LoadBoardResponse, error)
+	// Makes a new board by changing the terrain of some cells.
+	ChangeBoard(ctx context.Context, in *ChangeBoardRequest, opts ...grpc.CallOption) (*ChangeBoardResponse, error)
+	// Finds shortest paths, or only their lengths.
+	FindPaths(ctx context.Context, in *FindPathsRequest, opts ...grpc.CallOption) (*FindPathsResponse, error)
+	// Finds every cell's distance from the nearest of some sources.
+	FindFields(ctx context.Context, in *FindFieldsRequest, opts ...grpc.CallOption) (*FindFieldsResponse, error)
+	// Lists the cells within a distance of some sources.
+	FindReachable(ctx context.Context, in *FindReachableRequest, opts ...grpc.CallOption) (*FindReachableResponse, error)
+	// Finds the nearest of some targets, and the ways to them.
+	FindNearest(ctx context.Context, in *FindNearestRequest, opts ...grpc.CallOption) (*FindNearestResponse, error)
 }
 
 type pathingServiceClient struct {
@@ -63,6 +82,66 @@ func (c *pathingServiceClient) Refine(ctx context.Context, in *PathingServiceRef
 	return out, nil
 }
 
+func (c *pathingServiceClient) LoadBoard(ctx context.Context, in *LoadBoardRequest, opts ...grpc.CallOption) (*LoadBoardResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(LoadBoardResponse)
+	err := c.cc.Invoke(ctx, PathingService_LoadBoard_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *pathingServiceClient) ChangeBoard(ctx context.Context, in *ChangeBoardRequest, opts ...grpc.CallOption) (*ChangeBoardResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ChangeBoardResponse)
+	err := c.cc.Invoke(ctx, PathingService_ChangeBoard_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *pathingServiceClient) FindPaths(ctx context.Context, in *FindPathsRequest, opts ...grpc.CallOption) (*FindPathsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FindPathsResponse)
+	err := c.cc.Invoke(ctx, PathingService_FindPaths_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *pathingServiceClient) FindFields(ctx context.Context, in *FindFieldsRequest, opts ...grpc.CallOption) (*FindFieldsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FindFieldsResponse)
+	err := c.cc.Invoke(ctx, PathingService_FindFields_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *pathingServiceClient) FindReachable(ctx context.Context, in *FindReachableRequest, opts ...grpc.CallOption) (*FindReachableResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FindReachableResponse)
+	err := c.cc.Invoke(ctx, PathingService_FindReachable_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *pathingServiceClient) FindNearest(ctx context.Context, in *FindNearestRequest, opts ...grpc.CallOption) (*FindNearestResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FindNearestResponse)
+	err := c.cc.Invoke(ctx, PathingService_FindNearest_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // PathingServiceServer is the server API for PathingService service.
 // All implementations must embed UnimplementedPathingServiceServer
 // for forward compatibility.
@@ -73,6 +152,19 @@ type PathingServiceServer interface {
 	Survey(context.Context, *PathingServiceSurveyRequest) (*PathingServiceSurveyResponse, error)
 	// Routes units to their goals, around threats.
 	Refine(context.Context, *PathingServiceRefineRequest) (*PathingServiceRefineResponse, error)
+	// Keeps a board for later calls. A call that names a board which the replica lacks fails with
+	// NOT_FOUND and the reason UNKNOWN_BOARD: make it again with the board in place of its id.
+	LoadBoard(context.Context, *LoadBoardRequest) (*LoadBoardResponse, error)
+	// Makes a new board by changing the terrain of some cells.
+	ChangeBoard(context.Context, *ChangeBoardRequest) (*ChangeBoardResponse, error)
+	// Finds shortest paths, or only their lengths.
+	FindPaths(context.Context, *FindPathsRequest) (*FindPathsResponse, error)
+	// Finds every cell's distance from the nearest of some sources.
+	FindFields(context.Context, *FindFieldsRequest) (*FindFieldsResponse, error)
+	// Lists the cells within a distance of some sources.
+	FindReachable(context.Context, *FindReachableRequest) (*FindReachableResponse, error)
+	// Finds the nearest of some targets, and the ways to them.
+	FindNearest(context.Context, *FindNearestRequest) (*FindNearestResponse, error)
 	mustEmbedUnimplementedPathingServiceServer()
 }
 
@@ -88,6 +180,24 @@ func (UnimplementedPathingServiceServer) Survey(context.Context, *PathingService
 }
 func (UnimplementedPathingServiceServer) Refine(context.Context, *PathingServiceRefineRequest) (*PathingServiceRefineResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Refine not implemented")
+}
+func (UnimplementedPathingServiceServer) LoadBoard(context.Context, *LoadBoardRequest) (*LoadBoardResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method LoadBoard not implemented")
+}
+func (UnimplementedPathingServiceServer) ChangeBoard(context.Context, *ChangeBoardRequest) (*ChangeBoardResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ChangeBoard not implemented")
+}
+func (UnimplementedPathingServiceServer) FindPaths(context.Context, *FindPathsRequest) (*FindPathsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method FindPaths not implemented")
+}
+func (UnimplementedPathingServiceServer) FindFields(context.Context, *FindFieldsRequest) (*FindFieldsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method FindFields not implemented")
+}
+func (UnimplementedPathingServiceServer) FindReachable(context.Context, *FindReachableRequest) (*FindReachableResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method FindReachable not implemented")
+}
+func (UnimplementedPathingServiceServer) FindNearest(context.Context, *FindNearestRequest) (*FindNearestResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method FindNearest not implemented")
 }
 func (UnimplementedPathingServiceServer) mustEmbedUnimplementedPathingServiceServer() {}
 func (UnimplementedPathingServiceServer) testEmbeddedByValue()                        {}
@@ -146,6 +256,114 @@ func _PathingService_Refine_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
+func _PathingService_LoadBoard_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(LoadBoardRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PathingServiceServer).LoadBoard(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PathingService_LoadBoard_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PathingServiceServer).LoadBoard(ctx, req.(*LoadBoardRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _PathingService_ChangeBoard_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ChangeBoardRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PathingServiceServer).ChangeBoard(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PathingService_ChangeBoard_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PathingServiceServer).ChangeBoard(ctx, req.(*ChangeBoardRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _PathingService_FindPaths_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(FindPathsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PathingServiceServer).FindPaths(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PathingService_FindPaths_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PathingServiceServer).FindPaths(ctx, req.(*FindPathsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _PathingService_FindFields_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(FindFieldsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PathingServiceServer).FindFields(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PathingService_FindFields_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PathingServiceServer).FindFields(ctx, req.(*FindFieldsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _PathingService_FindReachable_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(FindReachableRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PathingServiceServer).FindReachable(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PathingService_FindReachable_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PathingServiceServer).FindReachable(ctx, req.(*FindReachableRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _PathingService_FindNearest_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(FindNearestRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PathingServiceServer).FindNearest(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PathingService_FindNearest_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PathingServiceServer).FindNearest(ctx, req.(*FindNearestRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // PathingService_ServiceDesc is the grpc.ServiceDesc for PathingService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -160,6 +378,30 @@ var PathingService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Refine",
 			Handler:    _PathingService_Refine_Handler,
+		},
+		{
+			MethodName: "LoadBoard",
+			Handler:    _PathingService_LoadBoard_Handler,
+		},
+		{
+			MethodName: "ChangeBoard",
+			Handler:    _PathingService_ChangeBoard_Handler,
+		},
+		{
+			MethodName: "FindPaths",
+			Handler:    _PathingService_FindPaths_Handler,
+		},
+		{
+			MethodName: "FindFields",
+			Handler:    _PathingService_FindFields_Handler,
+		},
+		{
+			MethodName: "FindReachable",
+			Handler:    _PathingService_FindReachable_Handler,
+		},
+		{
+			MethodName: "FindNearest",
+			Handler:    _PathingService_FindNearest_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

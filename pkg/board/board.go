@@ -36,6 +36,8 @@ type Board struct {
 	graph
 	tabulate sync.Once
 	next     []Cell
+	classify sync.Once
+	offsets  Offsets
 }
 
 // New builds the board that a topology and a map describe.

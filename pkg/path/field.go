@@ -21,11 +21,11 @@ type Field struct {
 	Dist []int32
 
 	board      *board.Board
-	next       []board.Cell
+	offsets    *board.Offsets
 	queue      []board.Cell
 	head, tail int // the last ring is queue[head:tail]
 	depth      int32
-	stacks     [3][]board.Cell // for Aim
+	open       queue // for Aim
 }
 
 var fields = sync.Pool{New: func() any { return new(Field) }}
@@ -34,7 +34,7 @@ var fields = sync.Pool{New: func() any { return new(Field) }}
 func NewField(b *board.Board, terrain []uint8, walls *[256]bool) *Field {
 	f := fields.Get().(*Field)
 	*f = Field{
-		board: b, next: b.Table(), stacks: f.stacks,
+		board: b, offsets: b.Offsets(), open: f.open,
 		Dist:  slices.Grow(f.Dist[:0], b.Size)[:b.Size],
 		queue: slices.Grow(f.queue[:0], b.Size+1)[:b.Size+1], // Grow writes one cell ahead
 	}
@@ -93,17 +93,44 @@ func (f *Field) Has(c board.Cell) bool { return uint32(f.Dist[c]) < Unreached }
 // Grow adds the next ring, and reports whether it has any cells.
 func (f *Field) Grow() bool {
 	f.depth++
-	dist, queue, tail, depth, ways := f.Dist, f.queue, f.tail, f.depth, f.board.Ways
-	for _, c := range queue[f.head:tail] {
-		for _, to := range f.next[int(c)*ways:][:ways] {
-			// Whether a neighbour is new cannot be predicted, so this is written without a branch.
-			old := dist[to]
-			dist[to], queue[tail] = min(old, depth), to
-			tail += int((int64(old) + 1) >> 31)
+	dist, queue, tail, depth := f.Dist, f.queue, f.tail, f.depth
+	// Whether a neighbour is new cannot be predicted, so this is written without a branch.
+	enter := func(to board.Cell) {
+		old := dist[to]
+		dist[to], queue[tail] = min(old, depth), to
+		tail += int((int64(old) + 1) >> 31)
+	}
+	for offsets, ways, i, end := f.offsets, f.board.Ways, f.head, tail; i < end; i++ {
+		c := queue[i]
+		around := offsets.From(c)
+		enter(c + around[0])
+		enter(c + around[1])
+		enter(c + around[2])
+		enter(c + around[3])
+		if ways > 4 {
+			enter(c + around[4])
+			enter(c + around[5])
+		}
+		if ways > 6 {
+			enter(c + around[6])
+			enter(c + around[7])
 		}
 	}
 	f.head, f.tail = f.tail, tail
 	return f.head < tail
+}
+
+// Aim is A*: it fills a cleared field from source only as far as it must to reach goal, and reports
+// whether it did. AppendWalk from goal is then a shortest way. It gives up after limit cells.
+func (f *Field) Aim(source, goal board.Cell, limit int) bool {
+	if f.Dist[goal] == Blocked || f.Dist[source] != Unreached {
+		return false
+	}
+	steps := metric{board: f.board, straight: 1, diagonal: 1, least: 1, most: 1}
+	s := search[int32]{metric: &steps, dist: f.Dist, unreached: Unreached, reached: f.queue[:f.tail], open: &f.open}
+	found := s.toGoal(source, goal, limit)
+	f.tail = len(s.reached)
+	return found
 }
 
 // Spread grows the field until it is limit rings deep, or has nowhere to go.
@@ -134,8 +161,8 @@ func (f *Field) AppendWalk(cells []board.Cell, c board.Cell) []board.Cell {
 
 // Ways gives a bit for each way from c that leads nearer a source, and for each that leads further off.
 func (f *Field) Ways(c board.Cell) (nearer, further uint8) {
-	for way, to := range f.next[int(c)*f.board.Ways:][:f.board.Ways] {
-		switch {
+	for way, offset := range f.offsets.From(c)[:f.board.Ways] {
+		switch to := c + offset; {
 		case f.Has(to) && f.Dist[to] < f.Dist[c]:
 			nearer |= 1 << way
 		case f.Dist[to] > f.Dist[c]:

@@ -7,19 +7,21 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/services/pathing/atlas"
 	"github.com/turnmesh/turnmesh/services/pathing/field"
 )
 
 // Service is the pathing engine.
 type Service struct {
-	api.UnimplementedPathingServiceServer
+	api.UnsafePathingServiceServer // every call is implemented, some of them by the atlas
+	*atlas.Atlas
 
 	host *engine.Host
 }
 
 // New makes the engine.
 func New() *Service {
-	return &Service{host: engine.NewHost(doctrine.Pathing,
+	return &Service{Atlas: atlas.New(), host: engine.NewHost(doctrine.Pathing,
 		engine.Implement(doctrine.Forage, field.Forage, route[doctrine.ForageParams]),
 		engine.Implement(doctrine.Influence, field.Influence, route[doctrine.InfluenceParams]),
 		engine.Implement(doctrine.Routes, nil, route[doctrine.RouteParams]),
