@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/turnmesh/turnmesh/pkg/arena"
+	"github.com/turnmesh/turnmesh/pkg/replay"
 )
 
 var _ = command[arenaCmd]("arena", "Play many matches between two players, from every seat, and score the first.")
@@ -21,6 +22,7 @@ type arenaCmd struct {
 	SPRT         []float64 `help:"Stop once it is 95% clear which of two scores is nearer the truth, such as 0.5,0.55." placeholder:"LOW,HIGH"`
 	KeepTimeouts bool      `help:"Count the matches in which an outside opponent timed out."`
 	Each         bool      `help:"Print each match as a line of JSON too."`
+	Replay       string    `help:"Record each match in a new file of this folder." placeholder:"DIR"`
 	seriesFlags
 }
 
@@ -50,6 +52,9 @@ func (c *arenaCmd) Run(ctx context.Context, std *streams) error {
 	a.Jobs = int(c.Jobs)
 	series, err := c.series()
 	if err != nil {
+		return err
+	}
+	if a.Mesh.Replays, err = replaysAt(c.Replay, replay.InFolder); err != nil {
 		return err
 	}
 	var printErr error
@@ -96,6 +101,9 @@ func printProgress(log io.Writer, o arena.Outcome, s *arena.Summary, games int) 
 	line += fmt.Sprintf(" | +%d =%d -%d, %.1f%%", s.Wins, s.Draws, s.Losses, 100*s.Score)
 	if s.Test != nil {
 		line += fmt.Sprintf(", LLR %.2f", s.Test.LLR)
+	}
+	if o.Replay != "" {
+		line += " | " + o.Replay
 	}
 	fmt.Fprintln(log, line)
 }

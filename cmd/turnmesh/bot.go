@@ -2,14 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"time"
 
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
+	"github.com/turnmesh/turnmesh/pkg/replay"
 )
 
 var _ = command[botCmd]("bot", "Play a built-in game over its own protocol.")
@@ -19,6 +18,7 @@ type botCmd struct {
 	Listen   string `help:"Where to serve, if the protocol is HTTP. An address without a host means 127.0.0.1." placeholder:"ADDR"`
 	Doctrine string `default:"auto" help:"How to play." placeholder:"NAME|FILE"`
 	Seed     uint64 `default:"1" help:"Seeds the mesh's random choices." placeholder:"N"`
+	Replay   string `help:"Record the match in this file, and any later ones beside it; or each in a new file of this folder." placeholder:"FILE|DIR"`
 	meshFlags
 }
 
@@ -36,6 +36,9 @@ func (c *botCmd) Run(ctx context.Context, std *streams) error {
 		return err
 	}
 	defer release()
+	if mesh.Replays, err = replaysAt(c.Replay, replay.At); err != nil {
+		return err
+	}
 	open := mesh.Opener(doctrine, c.Seed)
 	switch bot := game.(type) {
 	case games.StreamBot:
@@ -69,10 +72,5 @@ func (c *botCmd) serve(ctx context.Context, std *streams, handler http.Handler) 
 		return err
 	}
 	fmt.Fprintf(std.log, "listening on http://%s\n", listener.Addr())
-	server := &http.Server{Handler: handler, ReadTimeout: 30 * time.Second}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return serveHTTP(ctx, listener, handler)
 }

@@ -20,6 +20,7 @@ type playCmd struct {
 	Map      string   `help:"The map. Left out, one is generated." placeholder:"FILE"`
 	Doctrine string   `default:"auto" help:"Plays the seats that have no player." placeholder:"NAME|FILE"`
 	matchFlags
+	replayFlags
 }
 
 func (c *playCmd) Run(ctx context.Context, std *streams) error {
@@ -36,13 +37,18 @@ func (c *playCmd) Run(ctx context.Context, std *streams) error {
 	if setup.Sides == 0 && len(c.Players) > 2 && c.Map == "" {
 		setup.Sides = len(c.Players)
 	}
+	if a.Mesh.Replays, err = c.replays(std.log); err != nil {
+		return err
+	}
 	record, err := a.Play(ctx, setup, players[:len(c.Players)], players[len(c.Players)])
 	if err != nil {
 		return err
 	}
 	if c.JSON {
+		sayHowToWatch(std.log, record.Replay)
 		return jsonLine(std.out, record)
 	}
+	defer sayHowToWatch(std.out, record.Replay)
 	return printRecord(std.out, record)
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/local"
 	"github.com/turnmesh/turnmesh/pkg/mesh"
+	"github.com/turnmesh/turnmesh/pkg/replay"
 	"github.com/turnmesh/turnmesh/services/gateway"
 )
 
@@ -30,6 +32,7 @@ type serveCmd struct {
 	EngineCA   string        `group:"Gateway" placeholder:"FILE" help:"Call the engines over TLS, trusting this authority and presenting --tls-cert."`
 	MaxMatches int           `group:"Gateway" placeholder:"N" help:"Refuse new matches past this many. The default is 128 a core."`
 	Idle       time.Duration `group:"Gateway" default:"10m" help:"Hand a stream its memory and end it after this long without a turn."`
+	Replay     string        `group:"Gateway" placeholder:"DIR" help:"Record each match in a new file of this folder."`
 
 	TLSCert     string   `group:"Access" placeholder:"FILE" help:"Serve TLS with this PEM certificate."`
 	TLSKey      string   `group:"Access" placeholder:"FILE" help:"The certificate's key."`
@@ -60,8 +63,8 @@ func (c *serveCmd) Validate() error {
 	switch {
 	case c.Service == "gateway" && (c.Pathing == "" || c.Battle == "" || c.Planner == ""):
 		return errors.New(`a gateway alone needs --pathing, --battle and --planner; "turnmesh serve" runs all four services`)
-	case !c.hasGateway() && (c.Pathing+c.Battle+c.Planner+c.EngineCA != "" || c.MaxMatches != 0):
-		return errors.New("--pathing, --battle, --planner, --engine-ca and --max-matches are for a gateway")
+	case !c.hasGateway() && (c.Pathing+c.Battle+c.Planner+c.EngineCA+c.Replay != "" || c.MaxMatches != 0):
+		return errors.New("--pathing, --battle, --planner, --engine-ca, --replay and --max-matches are for a gateway")
 	case c.MaxMatches < 0 || c.Idle <= 0 || c.DrainDelay < 0 || c.DrainTime < 0:
 		return errors.New("--max-matches, --idle and the drain times must be positive")
 	}
@@ -144,7 +147,7 @@ func advise(err error, advice string) error {
 
 // offer puts the chosen services on the server. Call hangUp in the end, even after an error.
 func (c *serveCmd) offer(server *mesh.Server, registry prometheus.Registerer, log hclog.Logger) (drain, hangUp func(), err error) {
-	var conns []*mesh.Conn
+	var conns []io.Closer
 	hangUp = func() {
 		for _, conn := range conns {
 			_ = conn.Close()
@@ -162,6 +165,12 @@ func (c *serveCmd) offer(server *mesh.Server, registry prometheus.Registerer, lo
 	options := []local.Option{local.WithLog(log), local.WithGateway(gateway.WithMetrics(registry), gateway.WithIdleTime(c.Idle))}
 	if c.MaxMatches > 0 {
 		options = append(options, local.WithGateway(gateway.WithMaxMatches(c.MaxMatches)))
+	}
+	if files, err := replaysAt(c.Replay, replay.InFolder); err != nil {
+		return nil, hangUp, err
+	} else if files != nil {
+		recorder := replay.NewRecorder(files, log)
+		conns, options = append(conns, recorder), append(options, local.WithGateway(gateway.WithRecorder(recorder)))
 	}
 	for name, address := range map[string]string{doctrine.Pathing: c.Pathing, doctrine.Battle: c.Battle, doctrine.Planner: c.Planner} {
 		if address == "" {

@@ -15,6 +15,15 @@ import (
 // Extension ends the names of replay files.
 const Extension = ".replay"
 
+// timeStamp begins the name of a file that the user did not name.
+const timeStamp = "20060102-150405-"
+
+// IsTimedName reports whether a file's name is one that Files would choose in a folder.
+func IsTimedName(name string) bool {
+	_, err := time.Parse(timeStamp, name[:min(len(name), len(timeStamp))])
+	return err == nil && strings.HasSuffix(name, Extension)
+}
+
 // Files names and creates replay files. It is safe for many goroutines. A nil Files records nothing.
 type Files struct {
 	mu     sync.Mutex
@@ -25,7 +34,14 @@ type Files struct {
 
 // InFolder puts each replay in a new file of a folder, which it makes if need be.
 func InFolder(folder string) (*Files, error) {
-	return &Files{folder: folder}, os.MkdirAll(folder, 0o750)
+	if err := os.MkdirAll(folder, 0o750); err != nil {
+		return nil, err
+	}
+	trial, err := os.CreateTemp(folder, ".trial") // a folder that cannot be written is found out before any play
+	if err != nil {
+		return nil, err
+	}
+	return &Files{folder: folder}, errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
 
 // At puts the first replay at a path, replacing any file there, and later ones in new files beside it.
@@ -60,7 +76,7 @@ func (f *Files) create(label string) (*os.File, error) {
 	}
 	stem := f.stem
 	if stem == "" {
-		stem = time.Now().Format("20060102-150405-") + plain(label)
+		stem = time.Now().Format(timeStamp) + plain(label)
 	}
 	for n, name := 2, stem; ; n++ {
 		file, err := os.OpenFile(filepath.Join(f.folder, name+Extension), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)

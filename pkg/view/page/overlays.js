@@ -1,0 +1,125 @@
+// Draws a side's orders and thinking over the board.
+
+import { clamp } from "#dom";
+import { nodeRadius } from "#graph";
+import { alarm, ink, sideColour, traceCircle, tracePolygon } from "#palette";
+import { paint, stroke, traceArrow, traceLine, write } from "#pen";
+import { inView, radiusOf } from "#pieces";
+
+/** @import { Detail, Drawing, Point } from "./types.js" */
+
+export const layers = [
+  { name: "orders", label: "Orders", colour: ink },
+  { name: "influence", label: "Influence", colour: "#9678ff" },
+  { name: "goals", label: "Goals and routes", colour: "#a9e8d4" },
+  { name: "squads", label: "Squads and leaders", colour: "#ffc2e2" },
+  { name: "engagements", label: "Engagements and odds", colour: "#f0e442" },
+  { name: "threats", label: "Threats", colour: "#e1463c" },
+];
+
+const colours = Object.fromEntries(layers.map(({ name, colour }) => [name, colour]));
+
+/** The kinds of action, as pkg/world numbers them. */
+const [move, strike, send, build] = [1, 2, 3, 4];
+
+/** @param {Drawing} d */
+export function drawUnderUnits(d) {
+  const { detail } = d;
+  if (detail) {
+    if (d.layers.has("engagements")) drawEngagements(d, detail);
+    if (d.layers.has("goals")) drawErrands(d, detail.errands, 1, "80");
+    drawErrands(
+      d,
+      detail.errands.filter(({ unit }) => unit === d.selected),
+      2.5,
+      "ff",
+    );
+    if (d.layers.has("squads")) drawSquads(d, detail);
+  }
+  if (d.layers.has("orders") && d.progress === 0) drawOrders(d);
+}
+
+/** @param {Drawing} d */
+export function drawOverUnits(d) {
+  if (!d.layers.has("engagements")) return;
+  for (const { units, odds } of d.detail?.engagements ?? []) {
+    const [x, y] = units.map((unit) => d.places[unit]).reduce((top, place) => (place[1] < top[1] ? place : top));
+    const above = Math.max(y - halo(d) - 9 / d.scale, 9 / d.scale);
+    write(d, `${Math.round(100 * odds)}%`, [x, above], 11, colours.engagements, colours.engagements);
+  }
+}
+
+/** @param {Drawing} d */
+const halo = (d) => (d.match.board.shape === "graph" ? 1.15 : d.scale > 30 ? 0.62 : 1.4);
+
+/** @type {(d: Drawing, detail: Detail) => void} */
+function drawEngagements(d, { engagements }) {
+  d.pen.beginPath();
+  for (const unit of engagements.flatMap(({ units }) => units)) traceCircle(d.pen, ...d.places[unit], halo(d));
+  paint(d, `${colours.engagements}2b`);
+}
+
+/** @type {(d: Drawing, errands: Detail["errands"], pixels: number, opacity: string) => void} */
+function drawErrands(d, errands, pixels, opacity) {
+  const { pen, geometry, places } = d;
+  const colour = colours.goals + opacity;
+  pen.beginPath();
+  for (const { unit, route } of errands) {
+    route.reduce((from, cell) => {
+      traceLine(d, from, geometry.centre(cell));
+      return geometry.centre(cell);
+    }, places[unit]);
+  }
+  const size = d.match.board.shape === "graph" ? nodeRadius + 0.12 : Math.max(0.46, 4 / d.scale);
+  for (const goal of new Set(errands.map((errand) => errand.goal))) traceCircle(pen, ...geometry.centre(goal), size);
+  stroke(d, colour, pixels);
+  pen.beginPath();
+  for (const { unit, goal, route } of errands) if (route.length === 0) traceLine(d, places[unit], geometry.centre(goal));
+  stroke(d, colour, pixels, [3, 4]);
+}
+
+/** @type {(d: Drawing, detail: Detail) => void} */
+function drawSquads(d, { squads }) {
+  d.pen.beginPath();
+  for (const { units } of squads) {
+    for (const follower of units.slice(1)) traceLine(d, d.places[units[0]], d.places[follower]);
+  }
+  stroke(d, `${colours.squads}99`, 1);
+  d.pen.beginPath();
+  for (const { units } of squads) {
+    tracePolygon(d.pen, ...d.places[units[0]], radiusOf(d, d.frame.units[units[0]]) * 1.4 + 4 / d.scale, 4, 0);
+  }
+  stroke(d, colours.squads, 1.5);
+}
+
+/** @param {Drawing} d */
+function drawOrders(d) {
+  const { pen, geometry, frame, scale } = d;
+  for (const { side, actions } of frame.answers.filter((answer) => !d.seen || answer.side === d.focus)) {
+    /** @type {Map<number, Point>} */
+    const moved = new Map();
+    for (const { unit, kind, offset, count } of actions) {
+      const { cell, toward, landsIn } = frame.units[unit];
+      if (!inView(d, cell) || (kind === move && scale < 9 && unit !== d.selected)) continue;
+      const from = moved.get(unit) ?? (landsIn > 0 ? geometry.centre(toward) : d.places[unit]);
+      const to = geometry.centre((landsIn > 0 ? toward : cell) + offset);
+      pen.beginPath();
+      if (kind === build) traceCircle(pen, ...to, 0.34);
+      else if (offset !== 0) traceArrow(d, from, to, kind === send ? nodeRadius + 0.08 : kind === strike ? 0.42 : 0.14);
+      const dashes = kind === strike || kind === build ? [4, 3] : [];
+      stroke(d, kind === strike ? alarm : `${sideColour(side)}c0`, clamp(scale / 16, 1, 2.5), dashes);
+      if (kind === move) moved.set(unit, to);
+      if (kind === send && scale >= 14) {
+        const along = Math.min(0.5, (nodeRadius + 0.5) / Math.hypot(to[0] - from[0], to[1] - from[1]));
+        write(
+          d,
+          `+${count}`,
+          [from[0] + along * (to[0] - from[0]), from[1] + along * (to[1] - from[1])],
+          10,
+          sideColour(side),
+          "#0000",
+        );
+      }
+    }
+  }
+}
