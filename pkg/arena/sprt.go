@@ -3,6 +3,7 @@ package arena
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // A sequential test's verdicts.
@@ -24,8 +25,11 @@ type SPRT struct {
 	LLR     float64 `json:"llr"`
 	Verdict string  `json:"verdict"`
 
-	sum, squares float64
+	tallies []tally
 }
+
+// tally counts the rounds that had one score.
+type tally struct{ score, rounds float64 }
 
 // NewSPRT starts a test.
 func NewSPRT(lower, upper float64) (*SPRT, error) {
@@ -38,16 +42,37 @@ func NewSPRT(lower, upper float64) (*SPRT, error) {
 // Add takes a round's mean score.
 func (t *SPRT) Add(score float64) {
 	t.Rounds++
-	t.sum += score
-	t.squares += score * score
-	// The scores are taken as normal, with the variance that best fits each hypothesis. One imagined
-	// round of the greatest variance keeps a few like results from deciding the test.
-	n := float64(t.Rounds)
-	scatter := func(mean float64) float64 { return t.squares - 2*mean*t.sum + n*mean*mean + 0.25 }
-	switch t.LLR = n / 2 * math.Log(scatter(t.Lower)/scatter(t.Upper)); {
+	if i := slices.IndexFunc(t.tallies, func(seen tally) bool { return seen.score == score }); i >= 0 {
+		t.tallies[i].rounds++
+	} else {
+		t.tallies = append(t.tallies, tally{score, 1})
+	}
+	switch t.LLR = t.misfit(t.Lower) - t.misfit(t.Upper); {
 	case t.LLR >= SPRTBound:
 		t.Verdict = Passed
 	case t.LLR <= -SPRTBound:
 		t.Verdict = Failed
 	}
+}
+
+// misfit is the log-likelihood lost by holding that scores have a given mean, whatever their
+// distribution from 0 to 1. It is the peak of a concave function of one multiplier, found by bisection.
+// A normal approximation would pass too often near a score of 1.
+func (t *SPRT) misfit(mean float64) (lost float64) {
+	low, high := -1/(1-mean), 1/mean
+	for range 30 {
+		middle, slope := (low+high)/2, 0.0
+		for _, seen := range t.tallies {
+			slope += seen.rounds * (seen.score - mean) / (1 + middle*(seen.score-mean))
+		}
+		if slope > 0 {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	for _, seen := range t.tallies {
+		lost += seen.rounds * math.Log1p((low+high)/2*(seen.score-mean))
+	}
+	return lost
 }
