@@ -14,6 +14,9 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/textfile"
 )
 
+// syntaxAdvice covers the usual causes, which the YAML library's messages do not name.
+const syntaxAdvice = "look there for a tab or a no-break space, uneven indentation, an unclosed bracket, or a symbol such as % or ` that needs quotes"
+
 // Source is the text that a message came from. It finds the line of a mistake.
 type Source struct {
 	name string
@@ -36,7 +39,7 @@ func ParseMessage(name, text string, into proto.Message) (*Source, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s: the file is empty", name)
 	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w; %s", name, err, syntaxAdvice)
 	}
 	if err := decoder.Decode(&extra); err == nil && !isNull(extra.Content[0]) {
 		return nil, fmt.Errorf("%s:%d: a second document starts here; keep one to a file", name, extra.Line)

@@ -44,11 +44,17 @@ func (m *Map) symmetry(random *rand.Rand) group {
 	for _, site := range m.Hills {
 		owner[site.Cell] = site.Side
 	}
+	var pools []board.Cell
+	for c, terrain := range m.Terrain {
+		if terrain == water {
+			pools = append(pools, board.Cell(c))
+		}
+	}
 	home := m.hillsOf(0)[0]
 	choices := make([][]board.Symmetry, m.Players)
 	for _, site := range m.Hills {
 		for turn := range m.Board.Turns() {
-			if s := m.Board.Mapping(turn, home, site.Cell); site.Side != 0 && m.keeps(s, owner, site.Side) {
+			if s := m.Board.Mapping(turn, home, site.Cell); site.Side != 0 && m.keeps(s, pools, owner, site.Side) {
 				choices[site.Side] = append(choices[site.Side], s)
 			}
 		}
@@ -79,16 +85,11 @@ func (m *Map) symmetry(random *rand.Rand) group {
 }
 
 // keeps reports whether a symmetry takes water to water, hills to hills, and player 0's to a player's.
-func (m *Map) keeps(s board.Symmetry, owner []int32, player int32) bool {
+func (m *Map) keeps(s board.Symmetry, pools []board.Cell, owner []int32, player int32) bool {
 	for _, site := range m.Hills {
 		if to := owner[m.Board.Image(s, site.Cell)]; to == world.Nobody || (site.Side == 0) != (to == player) {
 			return false
 		}
 	}
-	for c, terrain := range m.Terrain {
-		if m.Terrain[m.Board.Image(s, board.Cell(c))] != terrain {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(pools, func(c board.Cell) bool { return m.Terrain[m.Board.Image(s, c)] != water })
 }
