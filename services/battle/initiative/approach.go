@@ -7,7 +7,7 @@ import (
 
 // approach walks towards a goal, stopping short of the enemy's reach unless there is cause to hurry.
 func (t *tactics) approach(b *rules.Battle, f *rules.Fighter, reach, goal bitboard.Set) rules.Act {
-	if b.Lull < wariness && !t.hurried(b, f.Side) {
+	if b.Lull < t.wariness && !t.hurried(b, f.Side) {
 		reach = reach.Avoid(danger(b, f))
 	}
 	return walk(b, f, nearest(b, f, reach, goal))

@@ -43,7 +43,7 @@ type uneven struct {
 // Real players differ from the quick rule and from each other, so odds from the dice alone would be
 // too sure of themselves. Each trial therefore gives one side an edge, up to this share of damage
 // for each unit beyond a duel's two, as each adds room for skill.
-var edgePerUnit, mostEdge float32 = 0.04, 0.16
+const edgePerUnit, mostEdge = 0.06, 0.24
 
 func (u *uneven) Damage(by, on *rules.Fighter, low, high int32) int32 {
 	damage := u.luck.Damage(by, on, low, high)
@@ -65,7 +65,8 @@ func (f *Forecaster) Trial(n int, counts, lived []int32) (winner, rounds int32) 
 	for side := range f.players {
 		p := &f.players[side]
 		*p = *f.tactics
-		p.wavering, p.outshot = dice.Float32(), dice.Float32()/2-0.2
+		p.wavering, p.outshot = 1.5*dice.Float32(), dice.Float32()/2-0.1
+		p.wariness, p.loss = int32(dice.IntN(2*wariness)), p.loss*(0.2+dice.Float32())
 	}
 	if b.Active == world.Nobody {
 		b.Start(&f.luck)

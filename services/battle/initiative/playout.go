@@ -33,7 +33,7 @@ func (t *tactics) next(b *rules.Battle, how *style, noise uint64) rules.Act {
 	case !army.Has(b.Active):
 	case how.reckless != nil:
 		return how.reckless.act(b, 0, noise)
-	case how.meals != 0 && !t.growers.Has(b.Active) && army&t.growers != 0 && b.Lull < wariness:
+	case how.meals != 0 && !t.growers.Has(b.Active) && army&t.growers != 0 && b.Lull < t.wariness:
 		return t.act(b, how.meals, noise)
 	}
 	return t.act(b, 0, noise)

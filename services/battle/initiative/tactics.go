@@ -42,6 +42,7 @@ const (
 type tactics struct {
 	weights
 
+	wariness int32
 	power    [rules.MaxFighters]float32 // of one creature, as a share of its army's
 	frailty  [rules.MaxFighters]float32 // the share of a creature that one point of health is
 	damage   [rules.MaxFighters]float32 // of one creature, as a share of its army's
@@ -51,7 +52,7 @@ type tactics struct {
 }
 
 func newTactics(b *rules.Battle, w weights) *tactics {
-	t := &tactics{weights: w}
+	t := &tactics{weights: w, wariness: wariness}
 	var health [rules.MaxFighters]float32
 	var armyDamage, armyHealth [2]float32
 	for i := range b.Alive.All {
@@ -182,7 +183,7 @@ func (t *tactics) act(b *rules.Battle, spared rules.Band, noise uint64) rules.Ac
 	switch {
 	case target == nil:
 		return t.approach(b, f, reach, contacts(b, f, prey))
-	case b.Lull < wariness && best < -t.refusal*t.power[f.Index]*float32(b.Stacks[f.Index].Count) && !t.hurried(b, f.Side):
+	case b.Lull < t.wariness && best < -t.refusal*t.power[f.Index]*float32(b.Stacks[f.Index].Count) && !t.hurried(b, f.Side):
 		return rules.Act{}
 	}
 	return t.melee(b, f, target, stands, noise)
