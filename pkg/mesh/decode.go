@@ -85,8 +85,8 @@ func count(data []byte, message protoreflect.MessageDescriptor, items *int, dept
 			}
 		}
 		if limit > 0 || field.Message() != nil {
-			if field.IsPacked() {
-				*items += size / 8
+			if field.Kind() == protoreflect.Int64Kind || field.Kind() == protoreflect.Uint64Kind {
+				*items += size / 8 // packed, each byte may become eight
 			}
 			if *items++; *items > MaxItems || depth > maxDepth {
 				return fault.At(string(field.Name()), "the message holds too many items; the limit is %d", MaxItems)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
-	"sync"
 	"time"
 
 	"go.opentelemetry.io/otel/trace"
@@ -39,15 +38,18 @@ type session struct {
 	idle   *time.Timer // runs between turns
 	stall  *time.Timer // runs while the client is waited on to open the match or to read
 
-	busy         sync.Mutex // held from a request's arrival until its response is sent
-	match        *match     // nil until it is opened
+	busy         chan struct{} // a lock, held from a request's arrival until its response is sent
+	match        *match        // nil until it is opened
 	closed       bool
 	turns, bytes int // since the last checkpoint
 }
 
 // Play answers a match's turns, holding its memory while the stream is open.
 func (s *Service) Play(stream api.GatewayService_PlayServer) error {
-	p := &session{Service: s, stream: stream, idle: time.NewTimer(s.idleTime), stall: time.NewTimer(s.stallTime), turns: checkpointTurns}
+	p := &session{
+		Service: s, stream: stream, idle: time.NewTimer(s.idleTime), stall: time.NewTimer(s.stallTime),
+		busy: make(chan struct{}, 1), turns: checkpointTurns,
+	}
 	served, handedOver := make(chan error, 1), make(chan error, 1)
 	go func() { served <- p.serve() }()
 	for draining := s.draining; ; {
@@ -75,8 +77,8 @@ func (p *session) serve() (err error) {
 		}
 	}()
 	defer func() {
-		p.busy.Lock()
-		defer p.busy.Unlock()
+		p.busy <- struct{}{}
+		defer func() { <-p.busy }()
 		p.match.parkTape(nil)
 	}()
 	for first := true; ; first = false {
@@ -100,8 +102,8 @@ func (p *session) serve() (err error) {
 }
 
 func (p *session) respond(in *api.PlayRequest, arrived time.Time) (err error) {
-	p.busy.Lock()
-	defer p.busy.Unlock()
+	p.busy <- struct{}{}
+	defer func() { <-p.busy }()
 	if p.closed {
 		return nil // the client has its memory, and will ask elsewhere
 	}
@@ -148,8 +150,8 @@ func (p *session) send(out *api.PlayResponse) error {
 
 // handOver lets the turn in hand finish, gives the client its memory, and reports why the stream ends.
 func (p *session) handOver(why error, done chan<- error) {
-	p.busy.Lock()
-	defer p.busy.Unlock()
+	p.busy <- struct{}{}
+	defer func() { <-p.busy }()
 	if p.closed {
 		return
 	}
