@@ -81,6 +81,9 @@ func (c *tuneCmd) save(fit *arena.Fit) error {
 	if err != nil {
 		return err
 	}
+	if info, err := os.Lstat(c.Out); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(c.Out, text, 0o600) // a link or a device must stay what it is
+	}
 	draft := fmt.Sprintf("%s.%d.tmp", c.Out, os.Getpid())
 	if err := os.WriteFile(draft, text, 0o644); err != nil { //nolint:gosec // a doctrine is no secret
 		return fmt.Errorf("--out: %w", err)

@@ -88,7 +88,7 @@ type Conduct struct {
 	Failure  string `json:"failure,omitempty"`
 
 	cpu   time.Duration
-	times map[string][]time.Duration
+	times map[string]*histogram
 }
 
 // WholeTurn names the latency of a player's answers. The others are named by engine and wave.
@@ -102,18 +102,21 @@ func (c *Conduct) note(answer *api.Answer, took, due time.Duration) {
 	if answer.GetDegraded() {
 		c.Degraded++
 	}
-	c.time(WholeTurn, took)
+	c.timing(WholeTurn).note(took)
 	for _, call := range answer.GetCalls() {
 		wave := strings.ToLower(strings.TrimPrefix(call.GetWave().String(), "WAVE_"))
-		c.time(call.GetEngine()+" "+wave, call.GetElapsed().AsDuration())
+		c.timing(call.GetEngine() + " " + wave).note(call.GetElapsed().AsDuration())
 	}
 }
 
-func (c *Conduct) time(name string, times ...time.Duration) {
+func (c *Conduct) timing(name string) *histogram {
 	if c.times == nil {
-		c.times = map[string][]time.Duration{}
+		c.times = map[string]*histogram{}
 	}
-	c.times[name] = append(c.times[name], times...)
+	if c.times[name] == nil {
+		c.times[name] = &histogram{bins: map[int]int{}}
+	}
+	return c.times[name]
 }
 
 // Add counts another's turns in with these.
@@ -126,7 +129,7 @@ func (c *Conduct) Add(other *Conduct) {
 	c.Crashes += other.Crashes
 	c.cpu += other.cpu
 	for name, times := range other.times {
-		c.time(name, times...)
+		c.timing(name).add(times)
 	}
 }
 
@@ -142,26 +145,11 @@ func meshFaults(all []*Conduct) (late, illegal int) {
 // CPUPerTurn is an outside command's CPU time, start-up included, in milliseconds a turn. Otherwise it is 0.
 func (c *Conduct) CPUPerTurn() float64 { return milliseconds(c.cpu) / float64(max(c.Turns, 1)) }
 
-// Latency sums up how long some calls took, in milliseconds.
-type Latency struct {
-	Calls  int     `json:"calls"`
-	Mean   float64 `json:"mean_ms"`
-	Median float64 `json:"median_ms"`
-	P99    float64 `json:"p99_ms"`
-	Max    float64 `json:"max_ms"`
-}
-
 // Latencies gives that of whole turns, and of each engine in each wave.
 func (c *Conduct) Latencies() map[string]Latency {
 	all := map[string]Latency{}
 	for name, times := range c.times {
-		slices.Sort(times)
-		var total time.Duration
-		for _, took := range times {
-			total += took
-		}
-		at := func(percent int) float64 { return milliseconds(times[(len(times)-1)*percent/100]) }
-		all[name] = Latency{len(times), milliseconds(total / time.Duration(len(times))), at(50), at(99), at(100)}
+		all[name] = times.latency()
 	}
 	return all
 }
@@ -175,5 +163,3 @@ func (c *Conduct) MarshalJSON() ([]byte, error) {
 		Latency map[string]Latency `json:"latency"`
 	}{(*counts)(c), c.CPUPerTurn(), c.Latencies()})
 }
-
-func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

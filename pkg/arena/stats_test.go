@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/turnmesh/turnmesh/pkg/search"
 )
@@ -58,5 +59,17 @@ func TestSPSAClimbsThroughNoise(t *testing.T) {
 	}
 	if after := loss([]float64{knobs[0].Value, knobs[1].Value, knobs[2].Value}); after > before/5 || knobs[2].Value > 3 {
 		t.Errorf("the loss went from %.2f to %.2f: %+v", before, after, knobs)
+	}
+}
+
+func TestLatenciesOfTwoMatchesAddUp(t *testing.T) {
+	var halves [2]Conduct
+	for n := range 1001 {
+		halves[n%2].note(nil, time.Duration(n)*time.Millisecond, 900*time.Millisecond)
+	}
+	halves[0].Add(&halves[1])
+	got := halves[0].Latencies()[WholeTurn]
+	if got.Calls != 1001 || got.Mean != 500 || got.Max != 1000 || math.Abs(got.Median-500) > 5 || math.Abs(got.P99-990) > 10 || halves[0].Late != 100 {
+		t.Errorf("got %+v, and %d late", got, halves[0].Late)
 	}
 }

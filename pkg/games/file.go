@@ -64,6 +64,9 @@ func (f *File) NewReferee(setup Setup) (Referee, error) {
 			return nil, source.Blame(fault.At("rules", "a map has only a board and a start; leave the rules out"))
 		}
 	}
+	if position.GetBoard() == nil {
+		return nil, source.Blame(fault.At("board", "a match needs one; add a board and a start, here or in a file for --map"))
+	}
 	referee, err := NewFileReferee(f.Rules, position.GetBoard(), position.GetStart(), setup.Seed)
 	if err != nil {
 		return nil, source.Blame(err)

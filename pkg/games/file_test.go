@@ -111,6 +111,7 @@ func TestMistakesAreReportedByLine(t *testing.T) {
 		{"x: 9, y: 1}\n", "x: 10, y: 1}\n", "bees:24: start.units[1].x: 10 is off the board"},
 		{"x: 9, y: 1}\n", "x: 8, y: 0}\n", "bees:24: start.units[1].x: this cell is wall"},
 		{"x: 9, y: 1}\n", "x: 0, y: 0}\n", "bees:24: start.units[1].x: units[0] stands on this cell too"},
+		{bees[strings.Index(bees, "board:"):], "", "bees:1: board: a match needs one"},
 		{"- {side: 1", "- {side: 0", "bees:21: start: side 1 has lost already"},
 	} {
 		_, err := start(strings.Replace(bees, c.old, c.new, 1))

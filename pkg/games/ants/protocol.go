@@ -168,10 +168,11 @@ func (l *listener) fact(seen *api.Observation, key byte) bool {
 		return false
 	}
 	for i, word := range l.words[1:] {
-		n, err := strconv.Atoi(string(word))
-		if numbers[i] = int32(n); err != nil || int(numbers[i]) != n {
+		n, err := strconv.ParseInt(string(word), 10, 32)
+		if err != nil {
 			return false
 		}
+		numbers[i] = int32(n)
 	}
 	y, x, owner := numbers[0], numbers[1], numbers[2]
 	switch key {
