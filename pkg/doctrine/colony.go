@@ -49,26 +49,28 @@ var Influence = register(Policy{
 
 // FrontParams weighs where an army is needed.
 type FrontParams struct {
-	March    float64 `param:"march 0 0.2"`     // the gain of a step towards a front
-	Haste    float64 `param:"haste 0.9 1"`     // what a front is worth a step further off
-	Match    float64 `param:"match 0.5 5"`     // the units wanted for each enemy at a front
-	Frontier float64 `param:"frontier 0 3"`    // the worth of unexplored ground, where a front is 1
-	Siege    float64 `param:"siege 0 5"`       // the worth of an enemy base, likewise
-	Besiege  float64 `param:"besiege 1 60"`    // the units wanted at an enemy base
-	Storm    float64 `param:"storm 0 2"`       // the gain of the last step onto an enemy base
-	Homeland float64 `param:"homeland 0 10"`   // how much more a front is worth right at our own base
-	Alarm    float64 `param:"alarm 0 40"`      // enemies within this many steps of a base are intercepted
-	Defend   float64 `param:"defend 0 2"`      // the gain of a step to intercept an enemy at the base
-	Guards   float64 `param:"guards 0 4"`      // interceptors beyond one for each enemy
-	Recall   float64 `param:"recall 0 40"`     // turns for which an enemy out of sight still makes a front
-	Commit   float64 `param:"commit 0.05 1.0"` // with this share of the board in view, the stance is to attack
+	March     float64 `param:"march 0 0.2"`      // the gain of a step towards a front
+	Haste     float64 `param:"haste 0.9 1"`      // what a front is worth a step further off
+	Match     float64 `param:"match 0.5 5"`      // the units wanted for each enemy at a front
+	Depth     float64 `param:"depth 0.2 1"`      // the power of their number: below 1, since only so many can fight at once
+	Explorers float64 `param:"explorers 0.5 10"` // the units wanted at each patch of unexplored ground
+	Frontier  float64 `param:"frontier 0 3"`     // the worth of unexplored ground, where a front is 1
+	Siege     float64 `param:"siege 0 5"`        // the worth of an enemy base, likewise
+	Besiege   float64 `param:"besiege 0 1"`      // the share of our units wanted at an enemy base
+	Storm     float64 `param:"storm 0 2"`        // the gain of the last step onto an enemy base
+	Homeland  float64 `param:"homeland 0 10"`    // how much more a front is worth right at our own base
+	Alarm     float64 `param:"alarm 0 40"`       // enemies within this many steps of a base are intercepted
+	Defend    float64 `param:"defend 0 2"`       // the gain of a step to intercept an enemy at the base
+	Guards    float64 `param:"guards 0 4"`       // interceptors beyond one for each enemy
+	Recall    float64 `param:"recall 0 40"`      // turns for which an enemy out of sight still makes a front
+	Commit    float64 `param:"commit 0.05 1.0"`  // with this share of the board in view, the stance is to attack
 }
 
 // Fronts sends units to fronts by need, storms enemy bases and intercepts raiders.
 var Fronts = register(Policy{
 	Engine: Planner, Name: "fronts", Needs: []Need{needSteps, needOutnumber}, Auto: 10,
 	Params: FrontParams{
-		March: 0.02, Haste: 0.975, Match: 1.5, Frontier: 0.6, Siege: 1, Besiege: 8, Storm: 0.4,
+		March: 0.02, Haste: 0.975, Match: 1.5, Frontier: 0.6, Siege: 1, Besiege: 0.15, Depth: 0.8, Explorers: 2, Storm: 0.4,
 		Homeland: 2, Alarm: 14, Defend: 0.4, Guards: 1, Recall: 15, Commit: 0.6,
 	},
 })
@@ -78,9 +80,12 @@ type SampleParams struct {
 	Kill      float64 `param:"kill 0 3"`        // a dead enemy
 	Loss      float64 `param:"loss 0 3"`        // a dead friend
 	Crowd     float64 `param:"crowd 0 2"`       // added to a kill where friends far outnumber enemies
+	Bystander float64 `param:"bystander 0 1"`   // the share of a kill lost among many sides, where others gain by a trade
 	Guard     float64 `param:"guard 0 10"`      // added to a kill right at our own base
 	Raze      float64 `param:"raze 0 100"`      // surviving on the other side's base
 	Approach  float64 `param:"approach 0 0.5"`  // a step towards the nearest enemy
+	Press     float64 `param:"press 0 0.5"`     // added to that where friends outnumber enemies
+	Cornered  float64 `param:"cornered 0 3"`    // the cost of a step after which a lone unit has no way out
 	Position  float64 `param:"position 0 10"`   // multiplies the other engines' pulls
 	Wary      float64 `param:"wary 0 64"`       // of 64 replies, how many are searched for; the rest are predicted
 	Learning  float64 `param:"learning 0 2"`    // how fast the predictions follow what the enemy does
@@ -93,8 +98,8 @@ type SampleParams struct {
 var Sample = register(Policy{
 	Engine: Battle, Name: "sample", Needs: []Need{needSteps, needOutnumber}, Auto: 10,
 	Params: SampleParams{
-		Kill: 0.9, Loss: 1, Crowd: 0.4, Guard: 2, Raze: 20, Approach: 0.02, Position: 1,
-		Wary: 4, Learning: 0.3, Heat: 0.01, Think: 4, ThinkEach: 0.08,
+		Kill: 0.8, Loss: 1, Crowd: 0.4, Bystander: 0.5, Guard: 2, Raze: 20, Approach: 0.003, Press: 0.005, Cornered: 0.2, Position: 0.25,
+		Wary: 12, Learning: 0.3, Heat: 0.01, Think: 4, ThinkEach: 0.08,
 	},
 })
 
@@ -103,6 +108,6 @@ var _ = define("influence", &api.Doctrine{
 	Planner: &api.Policy{Off: true},
 	Pathing: &api.Policy{Name: Influence.Name},
 	Battle: &api.Policy{Name: Sample.Name, Params: map[string]float64{
-		"kill": 1, "loss": 0.8, "crowd": 0, "guard": 0, "raze": 0, "approach": 0.01, "position": 0, "wary": 64, "learning": 0,
+		"kill": 1, "loss": 0.8, "crowd": 0, "bystander": 0, "guard": 0, "raze": 0, "approach": 0.01, "press": 0, "cornered": 0, "position": 0, "wary": 64, "learning": 0,
 	}},
 })

@@ -213,14 +213,21 @@ func (th *theatre) newFighter(unit int32, spots map[board.Cell]int32) fighter {
 			f.options = append(f.options, option{cell: to, way: way, spot: spot})
 		}
 	}
-	th.standing.Near(th.board, u.Cell, crowdRadius, func(other int32) {
-		if th.World.Units[other].Side == u.Side {
-			f.allies++
-		} else {
-			f.rivals++
+	f.allies, f.rivals = th.numbers(unit, crowdRadius)
+	return f
+}
+
+// numbers counts the units of a unit's own side around it, itself included, and those of others.
+func (th *theatre) numbers(unit int32, r board.Radius) (allies, rivals int32) {
+	units := th.World.Units
+	th.standing.Near(th.board, units[unit].Cell, r, func(other int32) {
+		if units[other].Side == units[unit].Side {
+			allies++
+		} else if units[other].Age <= 1 {
+			rivals++
 		}
 	})
-	return f
+	return max(allies, 1), rivals
 }
 
 // stakes values a fighter's life to us, and its standing on a base of the other side.
@@ -245,6 +252,8 @@ func (th *theatre) killWorth(enemy *fighter) float64 {
 	const plenty = 10
 	spare := float64(enemy.rivals-enemy.allies) / plenty
 	worth := th.Kill + th.Crowd*min(max(spare, 0), 1)
+	enemies := max(len(th.World.Sides)-1, len(th.enemyBases)/max(len(th.bases), 1), 1)
+	worth *= 1 - th.Bystander*(1-1/float64(enemies))
 	if cell := enemy.options[0].cell; th.home.Has(cell) {
 		nearness := 1 - float64(th.home.Dist[cell])/(baseSpan+1)
 		worth += th.Guard * nearness * nearness

@@ -31,6 +31,7 @@ func Survey(t *engine.Turn, p *doctrine.SampleParams) {
 		habits.watch(th, f)
 	}
 	th.reportThreats()
+	th.keepWaysOut()
 	if learnt || friends > 0 {
 		t.Report.Notes = habits.notes()
 	}
@@ -73,7 +74,7 @@ func (f *fight) quickRule() (*plan, string) {
 func Refine(t *engine.Turn, p *doctrine.SampleParams) {
 	th := newTheatre(t, p)
 	defer th.release()
-	habits, pulls := readHabits(t.Notes), engine.SumPulls(t.World, t.Survey)
+	habits, pulls := readHabits(t.Notes), th.positionGains()
 	fights := th.fights(th.cluster())
 	samplers, weights := make([]*sampler, len(fights)), make([]int, len(fights))
 	for i, f := range fights {
@@ -88,13 +89,33 @@ func Refine(t *engine.Turn, p *doctrine.SampleParams) {
 	}
 }
 
+// positionGains adds up the survey's pulls. The other engines' take no account of the enemy in the
+// way, so they are discounted.
+func (th *theatre) positionGains() []float32 {
+	choices := th.board.Ways + 1
+	sums := make([]float32, len(th.World.Units)*choices)
+	engine.EachPull(th.World, th.Survey, func(from, _ string, unit int32, gains []float32) {
+		weight := float32(th.Position)
+		if from == doctrine.Battle {
+			weight = 1
+		}
+		for way, gain := range gains {
+			sums[int(unit)*choices+way] += weight * gain
+		}
+	})
+	return sums
+}
+
 func (th *theatre) valuePositions(f *fight, pulls []float32) {
 	for i := range f.fighters {
 		fighter := &f.fighters[i]
 		for n := range fighter.options {
 			o := &fighter.options[n]
 			if o.gain = float32(th.Approach) * o.closing; fighter.ours {
-				o.gain += float32(th.Position) * pulls[int(fighter.unit)*(th.board.Ways+1)+o.way]
+				o.gain += pulls[int(fighter.unit)*(th.board.Ways+1)+o.way]
+			}
+			if fighter.allies > fighter.rivals {
+				o.gain += float32(th.Press) * o.closing
 			}
 		}
 	}

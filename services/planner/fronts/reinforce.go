@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	stormDecay = 0.85 // of the pull of an enemy base, for each step away
-	flankSpan  = 10   // within this many steps of the enemy, units go round their friends
+	stormDecay = 0.8 // of the pull of an enemy base, for each step away
+	flankSpan  = 10  // within this many steps of the enemy, units go round their friends
 )
 
 // queue is a target's candidates, nearest first.
@@ -51,11 +51,7 @@ func (c *command) reinforce(targets []target) {
 				continue
 			}
 			filled, steps := q.sent/q.demand, q.candidates[0].steps
-			worth := q.worth * haste.At(steps) / (1 + filled*filled)
-			if q.reason == reasonSiege {
-				worth += float32(c.Storm/max(c.March, 1e-3)) * storm.At(steps) / (1 + filled*filled)
-			}
-			if worth > bestWorth {
+			if worth := (q.worth*haste.At(steps) + q.storm*storm.At(steps)) / (1 + filled*filled); worth > bestWorth {
 				best, bestWorth = q, worth
 			}
 		}

@@ -2,6 +2,7 @@ package fronts
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -14,6 +15,7 @@ const (
 	reasonSiege    = "attack an enemy base"
 
 	frontSpan    = 7  // a front holds the enemies within this many steps of its first
+	siegeSpan    = 18 // the units this near an enemy base are fighting for it
 	frontierSpan = 20 // and a frontier, likewise, unexplored ground
 	homelandSpan = 40 // fronts nearer our bases than this are worth more
 	// Each target costs a search of the board, so there are only so many.
@@ -26,6 +28,7 @@ type target struct {
 	reason string
 	worth  float32 // of the first unit sent
 	demand float32 // the number of units at which one more is worth half as much
+	storm  float32 // added to the worth of a unit that is all but there
 }
 
 func (c *command) targets() []target {
@@ -40,13 +43,30 @@ func (c *command) homeward(a, b board.Cell) int {
 func (c *command) sieges() (targets []target) {
 	slices.SortStableFunc(c.enemyBases, c.homeward)
 	for _, base := range c.enemyBases[:min(len(c.enemyBases), mostSieges)] {
-		t := target{[]board.Cell{base}, reasonSiege, float32(c.Siege), float32(c.Besiege)}
+		share, odds := c.Besiege, c.oddsAt(base)
 		if c.stance == attack {
-			t.demand = max(t.demand, float32(len(c.own))/2)
+			share, odds = max(share, 0.5), max(odds, 0.5)
 		}
-		targets = append(targets, t)
+		targets = append(targets, target{
+			cells: []board.Cell{base}, reason: reasonSiege, worth: float32(c.Siege) * odds,
+			demand: 1 + float32(share)*float32(len(c.own)), storm: float32(c.Storm/max(c.March, 1e-3)) * odds,
+		})
 	}
 	return targets
+}
+
+// oddsAt goes from 1 for a base with no known defender to 0 where they are as many as we are.
+func (c *command) oddsAt(base board.Cell) float32 {
+	friends, enemies := float32(1), float32(0)
+	c.field.From(base, siegeSpan)
+	for _, cell := range c.field.Reached() {
+		if unit := c.standing.At(cell); c.isEnemy(unit) {
+			enemies++
+		} else if c.isFree(unit) {
+			friends++
+		}
+	}
+	return max(1-enemies/friends, 0)
 }
 
 // fronts groups the enemies, those nearest our bases first.
@@ -78,7 +98,7 @@ func (c *command) fronts() (targets []target) {
 			nearness := 1 - float32(c.home.Dist[first])/homelandSpan
 			t.worth += float32(c.Homeland) * nearness * nearness
 		}
-		if t.demand = float32(c.Match) * enemies; len(t.cells) > 0 {
+		if t.demand = float32(c.Match * math.Pow(float64(enemies), c.Depth)); len(t.cells) > 0 {
 			targets = append(targets, t)
 		}
 	}
@@ -87,7 +107,7 @@ func (c *command) fronts() (targets []target) {
 
 // frontiers picks the nearest patches of ground that we have never seen or, failing that, not for long.
 func (c *command) frontiers() (targets []target) {
-	const longUnseen, demand = 60, 2
+	const longUnseen = 60
 	w := c.World
 	if w.Age == nil {
 		return nil
@@ -112,7 +132,7 @@ func (c *command) frontiers() (targets []target) {
 				}
 			}
 			size := min(float32(unseen)/(frontierSpan*frontierSpan/4), 1)
-			targets = append(targets, target{[]board.Cell{first}, reasonFrontier, float32(c.Frontier) * size, demand})
+			targets = append(targets, target{cells: []board.Cell{first}, reason: reasonFrontier, worth: float32(c.Frontier) * size, demand: float32(c.Explorers)})
 			if len(targets) == mostFrontiers {
 				return targets
 			}
