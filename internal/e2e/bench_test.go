@@ -52,6 +52,7 @@ func BenchmarkBusiestTurns(b *testing.B) {
 		replay(b, c.dial(b))
 		for _, service := range services {
 			b.ReportMetric(c[service][0].peakMemory(b), service+"-MB")
+			b.ReportMetric(c[service][0].metric(b, "process_cpu_seconds_total")*1000/float64(b.N*len(turns)), service+"-cpu-ms/turn")
 		}
 	})
 }
