@@ -13,7 +13,8 @@ type Tally struct {
 	Sides   int
 	Counts  []int32 // for each node in turn, each side's units on it
 	Convoys []Convoy
-	Plots   []*Plot // by node; shared between copies
+	Landed  []Convoy // those that have just joined Counts
+	Plots   []*Plot  // by node; shared between copies
 }
 
 // Convoy is a stack on its way.
@@ -34,7 +35,13 @@ func (r *Rules) NewTally(w *world.World) (t *Tally, stacks []int32) {
 		u := &ahead.Units[i]
 		if u.LandsIn > 0 {
 			t.Convoys = append(t.Convoys, Convoy{u.Side, u.Toward, u.Count, u.LandsIn})
-		} else if slot := &stacks[int(u.Cell)*t.Sides+int(u.Side)]; *slot == world.Nobody || w.Units[i].LandsIn == 0 {
+			continue
+		}
+		landed := w.Units[i].LandsIn > 0
+		if landed {
+			t.Landed = append(t.Landed, Convoy{u.Side, u.Cell, w.Units[i].Count, 0})
+		}
+		if slot := &stacks[int(u.Cell)*t.Sides+int(u.Side)]; *slot == world.Nobody || !landed {
 			*slot = int32(i)
 		}
 	}
@@ -46,10 +53,34 @@ func (t *Tally) CopyFrom(from *Tally) {
 	t.Sides, t.Plots = from.Sides, from.Plots
 	t.Counts = append(t.Counts[:0], from.Counts...)
 	t.Convoys = append(t.Convoys[:0], from.Convoys...)
+	t.Landed = append(t.Landed[:0], from.Landed...)
 }
 
 // On gives each side's units on a node.
 func (t *Tally) On(node board.Cell) []int32 { return t.Counts[int(node)*t.Sides:][:t.Sides] }
+
+// Garrisons is Counts without the units that have just landed. It reuses the storage of counts.
+func (t *Tally) Garrisons(counts []int32) []int32 {
+	counts = append(counts[:0], t.Counts...)
+	for _, c := range t.Landed {
+		count := &counts[int(c.To)*t.Sides+int(c.Side)]
+		*count = max(*count-c.Count, 0)
+	}
+	return counts
+}
+
+// Armies gives each side's units in all, on nodes and on links.
+func (t *Tally) Armies() (armies [world.MaxSides]int64) {
+	for counts := range slices.Chunk(t.Counts, t.Sides) {
+		for side, count := range counts {
+			armies[side] += int64(count)
+		}
+	}
+	for _, c := range t.Convoys {
+		armies[c.Side] += int64(c.Count)
+	}
+	return armies
+}
 
 // Send sets a convoy off from a node, with as many of its units as are there.
 func (t *Tally) Send(from board.Cell, c Convoy) {
@@ -66,98 +97,17 @@ func (t *Tally) Advance() {
 		plot.Early.Apply(t.On(board.Cell(node)))
 	}
 	underWay := t.Convoys[:0]
+	t.Landed = t.Landed[:0]
 	for _, c := range t.Convoys {
 		if c.In--; c.In > 0 {
 			underWay = append(underWay, c)
 		} else {
 			join(&t.On(c.To)[c.Side], c.Count)
+			t.Landed = append(t.Landed, c)
 		}
 	}
 	t.Convoys = underWay
 	for node, plot := range t.Plots {
 		plot.Late.Apply(t.On(board.Cell(node)))
-	}
-}
-
-// Plot is what the rules do to the counts on one node between two send phases.
-type Plot struct {
-	Size  int32 // what a stack can grow to; 0 if it cannot grow
-	Limit int32 // the most that do not starve
-	// Early runs before the next landing, and Late after it. Either may be nil.
-	Early, Late *Stage
-}
-
-// Stage is a run of grow, starve and attrit phases on one node.
-type Stage struct {
-	// Alone gives, for small counts, what a stack with no enemy becomes.
-	Alone []int32
-
-	phases      []phase
-	size, limit int32
-}
-
-// tabulated bounds Stage.Alone, so that huge sites cost no more to set up than large ones.
-const tabulated = 256
-
-func (r *Rules) newPlots(w *world.World) []*Plot {
-	sizes, limits := make([]int32, w.Board.Size), make([]int32, w.Board.Size)
-	var stages [2][]phase
-	stage, send := 0, slices.Index(r.phases, phase(Find[*Send](r)))
-	for _, p := range slices.Concat(r.phases[send:], r.phases[:send]) {
-		switch p := p.(type) {
-		case *Transit:
-			stage = 1
-			continue
-		case *Grow:
-			addSizes(sizes, w, p.Site)
-		case *Starve:
-			addSizes(limits, w, p.Site)
-		case *Attrit:
-		default:
-			continue
-		}
-		stages[stage] = append(stages[stage], p)
-	}
-	plots, alike := make([]*Plot, w.Board.Size), map[[2]int32]*Plot{}
-	for node, size := range sizes {
-		limit := limits[node]
-		if limit == 0 {
-			limit = world.MaxCount * world.MaxSides
-		}
-		key := [2]int32{size, limit}
-		if alike[key] == nil {
-			alike[key] = &Plot{size, limit, newStage(stages[0], size, limit), newStage(stages[1], size, limit)}
-		}
-		plots[node] = alike[key]
-	}
-	return plots
-}
-
-func newStage(phases []phase, size, limit int32) *Stage {
-	if len(phases) == 0 {
-		return nil
-	}
-	s := &Stage{Alone: make([]int32, min(size+1, tabulated)), phases: phases, size: size, limit: limit}
-	for count := range s.Alone {
-		s.Alone[count] = int32(count)
-		s.Apply(s.Alone[count:][:1])
-	}
-	return s
-}
-
-// Apply runs the stage on each side's count.
-func (s *Stage) Apply(counts []int32) {
-	if s == nil {
-		return
-	}
-	for _, p := range s.phases {
-		switch p := p.(type) {
-		case *Grow:
-			p.Apply(counts, s.size)
-		case *Starve:
-			p.Apply(counts, s.limit)
-		case *Attrit:
-			p.Apply(counts, 0)
-		}
 	}
 }

@@ -1,0 +1,106 @@
+// Package attrition searches the sends of stacks on a graph. Counts there do not add up linearly, so the
+// whole board is one engagement: a timetable is improved, a send at a time, against many enemy timetables.
+package attrition
+
+import (
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/pkg/timetable"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+const thinkMilliseconds = 8
+
+// Survey reports the board as one engagement.
+func Survey(t *engine.Turn, _ *doctrine.AttritionParams) {
+	w := t.World
+	var armies [world.MaxSides]int64
+	engagement := &api.Engagement{Units: make([]int32, len(w.Units))}
+	for i := range w.Units {
+		armies[w.Units[i].Side] += int64(w.Units[i].Count)
+		engagement.Units[i] = int32(i)
+	}
+	if race := newRace(armies, t.Side); race.ours > 0 && race.theirs > 0 {
+		engagement.Odds = race.chance(0)
+		t.Report.Engagements = append(t.Report.Engagements, engagement)
+		if w.Board.Size <= timetable.MaxSearched {
+			t.AskToThink(thinkMilliseconds)
+		}
+	}
+}
+
+// Refine improves on the planner's sends.
+func Refine(t *engine.Turn, p *doctrine.AttritionParams) {
+	var c *climb
+	t.Budget.Run([]int{1}, func(int) {
+		if c == nil {
+			c = newClimb(timetable.NewDispatch(t), p)
+		} else {
+			c.step()
+		}
+	})
+	if c == nil || c.bursts == 0 {
+		return // the planner's plan stands
+	}
+	c.dispatch.Follow(c.ours)
+	c.dispatch.Close(c.ours.Worth() - c.idle)
+}
+
+// adopt starts our timetable from the survey. A strategy of Strategies is drafted again, as that gives
+// its later sends too; any other plan is taken as it is.
+func (c *climb) adopt() {
+	d, strategy := c.dispatch, ""
+	var plans []*api.Plan
+	for _, report := range d.Survey {
+		if name := report.GetStrategy().GetName(); slices.Contains(timetable.Strategies, name) {
+			strategy = name
+		} else {
+			plans = append(plans, report.GetPlans()...)
+		}
+	}
+	c.ours.Look(d.Tally, d.Side, c.ours.NewStyle(c.values, strategy, d.Tally, d.Side))
+	c.idle = c.ours.Worth()
+	for _, plan := range plans {
+		if plan.GetAside() {
+			continue
+		}
+		orders, _ := d.Rules.Legal(d.World, d.Side, engine.Orders(plan))
+		for _, order := range orders {
+			if send := order.Find(world.Send); send != nil {
+				c.ours.Add(c.ours.Direct(d.World.Units[order.Unit].Post(), send.Cell, 0, send.Count))
+			}
+		}
+		break
+	}
+	c.ours.Draft(c.ours.Soon, nil)
+}
+
+// race is how our army compares with the strongest enemy's.
+type race struct{ ours, theirs float32 }
+
+func newRace(armies [world.MaxSides]int64, side int32) race {
+	ours := armies[side]
+	armies[side] = 0
+	return race{float32(ours), float32(slices.Max(armies[:]))}
+}
+
+// decisive is the lead, as a share of both armies, that wins three times in four.
+const decisive = 0.3
+
+// chance estimates the chance of winning after a gain.
+func (r race) chance(gain float32) float32 {
+	lead := (r.ours - r.theirs + gain) / (decisive * (r.ours + r.theirs + 1))
+	return 0.5 + 0.5*lead/(1+max(lead, -lead))
+}
+
+// stake is how much one more unit matters after a gain: most where it moves the chance of winning,
+// and a little for its own worth.
+func (r race) stake(gain float32) float32 {
+	const worth = 0.05
+	edge := 2*r.chance(gain) - 1
+	doubt := 1 - max(edge, -edge) // its square is the slope of chance
+	return doubt*doubt + worth
+}

@@ -1,0 +1,153 @@
+package attrition
+
+import (
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/path"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/search"
+	"github.com/turnmesh/turnmesh/pkg/timetable"
+)
+
+const (
+	// burst is the changes tried in one iteration.
+	burst = 32
+	// maxTouched is the most nodes that a change touches.
+	maxTouched = 4
+	// A future costs a unit of work for each node and enemy. Up to fullCost, all of them are imagined.
+	fullCost = 120
+	// One future is imagined afresh every few bursts, so that our timetable cannot come to rely on its accidents.
+	leastRenewal, costPerBurst = 8, 2
+	// softDebt is the cost of a unit that a send lacks in one future: by then we shall have planned again.
+	softDebt = 2.3
+	// hopeless is the mean loss in the futures so far at which a change is not tried on the rest.
+	hopeless = 2.5
+)
+
+// climb is a local search over our timetable.
+type climb struct {
+	dispatch *timetable.Dispatch
+	values   doctrine.TimetableValues
+	dice     search.Rand
+	race     race
+	enemies  []int32
+	calm     float32
+
+	ours  *timetable.Outlook
+	idle  float32         // its worth with no sends
+	style timetable.Style // for the futures
+	held  []board.Cell    // nodes on which we have units at some moment
+
+	futures         []future
+	wanted, renewal int
+	bursts, renewed int
+	enemy           *timetable.Outlook
+	rush            timetable.Rush
+	tally           rules.Tally
+}
+
+func newClimb(d *timetable.Dispatch, p *doctrine.AttritionParams) *climb {
+	b, armies := d.World.Board, d.Tally.Armies()
+	chart := timetable.NewChart(b, d.Tally)
+	c := &climb{
+		dispatch: d, dice: search.NewRand(d.Seed, 0), race: newRace(armies, d.Side), calm: float32(p.Calm),
+		values: doctrine.TimetableValues{Horizon: p.Horizon, Malice: p.Malice, Urge: p.Urge},
+		ours:   chart.NewOutlook(), enemy: chart.NewOutlook(), rush: timetable.Rush{Routes: path.GraphRoutes(b, 1, timetable.Reach)},
+	}
+	for side, army := range armies {
+		if int32(side) != d.Side && army > 0 {
+			c.enemies = append(c.enemies, int32(side))
+		}
+	}
+	cost := b.Size * max(len(c.enemies), 1)
+	c.wanted = min(int(p.Futures), max(int(p.Futures)*fullCost/cost, 2))
+	c.renewal = max(leastRenewal, cost/costPerBurst)
+
+	c.adopt()
+	c.style = c.ours.Style
+	c.style.Debt = softDebt
+	for node := range board.Cell(b.Size) {
+		if slices.ContainsFunc(c.ours.Trace(node), func(m timetable.Moment) bool { return m.Ours > 0 }) {
+			c.held = append(c.held, node)
+		}
+	}
+	return c
+}
+
+// step is one iteration: it imagines a future if one is due, and tries a burst of changes.
+func (c *climb) step() {
+	if len(c.futures) < c.wanted {
+		c.imagine(len(c.futures))
+	} else if c.bursts%c.renewal == 0 {
+		c.imagine(c.renewed % c.wanted)
+		c.renewed++
+	}
+	c.weigh()
+	for range burst {
+		if change, possible := c.propose(); possible {
+			c.try(change)
+		}
+	}
+	c.bursts++
+}
+
+// try keeps a change if it gains, over all the futures.
+func (c *climb) try(change change) {
+	var room [maxTouched]board.Cell
+	nodes, table := room[:0], c.ours.Ours
+	var progress float32
+	for _, s := range change {
+		if s.Count == 0 {
+			continue
+		}
+		table.Book(s)
+		progress += c.ours.Progress(s)
+		for _, node := range [...]board.Cell{s.From, s.To} {
+			if !slices.Contains(nodes, node) {
+				nodes = append(nodes, node)
+			}
+		}
+	}
+	if !c.gains(nodes, progress) {
+		for _, s := range change {
+			s.Count = -s.Count
+			table.Book(s)
+		}
+		return
+	}
+	for j, node := range nodes {
+		c.ours.Update(node)
+		for i := range c.futures {
+			f := &c.futures[i]
+			f.total, f.worths[node] = f.total+f.trial[j]-f.worths[node], f.trial[j]
+		}
+	}
+	for _, s := range change {
+		if s.Count != 0 {
+			table.Keep(s)
+		}
+	}
+}
+
+// gains forecasts the nodes that a booked change touches, and reports whether it is for the better.
+func (c *climb) gains(nodes []board.Cell, progress float32) bool {
+	gain := progress
+	for _, node := range nodes {
+		gain += c.ours.Change(node)
+	}
+	gain *= c.calm
+	for i := range c.futures {
+		if gain < -hopeless*float32(i+1) {
+			return false
+		}
+		f, change := &c.futures[i], progress
+		for j, node := range nodes {
+			f.trial[j] = c.style.Forecast(c.ours.Ours, f.theirs, node, nil)
+			change += f.trial[j] - f.worths[node]
+		}
+		gain += f.weight * change
+	}
+	return gain > 0
+}
