@@ -85,4 +85,3 @@ func Play(tally *rules.Tally, side int32, sends []Send, at int32) {
 		}
 	}
 }
-

@@ -7,6 +7,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/services/battle/attrition"
 	"github.com/turnmesh/turnmesh/services/battle/initiative"
 	"github.com/turnmesh/turnmesh/services/battle/odds"
 	"github.com/turnmesh/turnmesh/services/battle/sample"
@@ -27,6 +28,7 @@ func New() *Service {
 		initiative.Tree, initiative.Feeding,
 		engine.Implement(doctrine.Volleys, volley.Survey, volley.Refine),
 		engine.Implement(doctrine.Reflex, volley.Reflex, nil),
+		engine.Implement(doctrine.Attrition, attrition.Survey, attrition.Refine),
 	)}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/turnmesh/turnmesh/services/planner/campaign"
 	"github.com/turnmesh/turnmesh/services/planner/fronts"
 	"github.com/turnmesh/turnmesh/services/planner/priorities"
+	"github.com/turnmesh/turnmesh/services/planner/sends"
 )
 
 // Service is the planner engine.
@@ -27,6 +28,10 @@ func New() *Service {
 		engine.Implement(doctrine.Campaign, campaign.Survey, campaign.Refine),
 		engine.Implement(doctrine.Priorities, priorities.Survey, nil),
 		engine.Implement(doctrine.Buddies, buddy.Survey, nil),
+		engine.Implement(doctrine.Timetable, sends.Timetable, sends.CompareStrategies),
+		engine.Implement(doctrine.Attraction, sends.Attraction, nil),
+		engine.Implement(doctrine.Rush, sends.Rush, nil),
+		engine.Implement(doctrine.Garrison, sends.Garrison, nil),
 	)}
 }
 
