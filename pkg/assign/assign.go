@@ -6,7 +6,7 @@ import "math"
 // None is the job of a worker for whom no job is left.
 const None = -1
 
-// Problem is a list of workers, each with the jobs that it could take. The zero value is empty.
+// Problem is a list of workers, each with the jobs that it could take.
 type Problem struct {
 	starts []int32 // each worker's first offer
 	offers []offer
@@ -19,6 +19,12 @@ type offer struct {
 	gain float64
 }
 
+// NewProblem makes an empty problem, with room for some workers and so many offers each.
+func NewProblem(workers, offers int) *Problem {
+	total := workers * offers
+	return &Problem{make([]int32, 0, workers+1), make([]offer, 0, total), make([]int32, 0, total), make(map[int32]int32, total)}
+}
+
 // AddWorker begins the next worker's offers.
 func (p *Problem) AddWorker() { p.starts = append(p.starts, int32(len(p.offers))) }
 
@@ -26,9 +32,6 @@ func (p *Problem) AddWorker() { p.starts = append(p.starts, int32(len(p.offers))
 func (p *Problem) Offer(job int32, gain float64) {
 	j, known := p.index[job]
 	if !known {
-		if p.index == nil {
-			p.index = make(map[int32]int32, 512)
-		}
 		j = int32(len(p.jobs))
 		p.index[job], p.jobs = j, append(p.jobs, job)
 	}
@@ -49,7 +52,7 @@ type slot struct {
 // It is the Hungarian method: each new worker takes the chain of displacements that loses least.
 func (p *Problem) Solve() []int32 {
 	workers := int32(len(p.starts))
-	starts := append(p.starts[:workers:workers], int32(len(p.offers)))
+	starts := append(p.starts[:workers], int32(len(p.offers)))
 	slots := make([]slot, len(p.jobs))
 	for j := range slots {
 		slots[j].holder = None

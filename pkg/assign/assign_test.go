@@ -26,7 +26,7 @@ func bestByTrial(offers []map[int32]float64, taken map[int32]bool) float64 {
 func TestSolveFindsTheGreatestTotal(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
-		var problem assign.Problem
+		problem := assign.NewProblem(2, 1)
 		offers := make([]map[int32]float64, 1+random.IntN(7))
 		for worker := range offers {
 			problem.AddWorker()
@@ -53,7 +53,7 @@ func TestSolveFindsTheGreatestTotal(t *testing.T) {
 }
 
 func TestAWorkerWithNoJobLeftGetsNone(t *testing.T) {
-	var problem assign.Problem
+	problem := assign.NewProblem(2, 1)
 	for range 2 {
 		problem.AddWorker()
 		problem.Offer(7, 1)

@@ -27,7 +27,7 @@ func (m *Memory) inferFromSymmetry(fresh []board.Cell) {
 	believed := slices.DeleteFunc(slices.Clone(m.symmetries), func(s board.Symmetry) bool { return !m.agrees(s, fresh) })
 	changed := len(believed) < len(m.symmetries)
 	m.symmetries = believed
-	if w.Turn%searchEvery == 0 {
+	if w.Turn%(searchEvery*(1+3*Flag(len(believed) > 0))) == 0 { // and more seldom once one is known
 		m.discover(fresh)
 		changed = changed || len(m.symmetries) > len(believed)
 	}

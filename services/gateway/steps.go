@@ -33,9 +33,9 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, move *rules.Move, pl
 		busy = busyCells(w, side, move.Order, planned, plannedCell)
 	}
 
-	var problem assign.Problem
-	var units []int32
-	for _, unit := range w.UnitsOf(side) {
+	own := w.UnitsOf(side)
+	problem, units := assign.NewProblem(len(own), ways), make([]int32, 0, len(own))
+	for _, unit := range own {
 		wanted, isPlanned := plannedCell[unit]
 		if isPlanned && !atOnce {
 			continue
@@ -55,7 +55,7 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, move *rules.Move, pl
 	}
 
 	stepWay := make([]int, len(w.Units)) // 1 + the way of each unit whose step was chosen here
-	var stepped []choice
+	stepped := make([]choice, 0, len(units))
 	for i, job := range problem.Solve() {
 		unit, to := units[i], board.Cell(job)
 		wanted, isPlanned := plannedCell[unit]

@@ -1,11 +1,12 @@
 package fronts
 
 import (
+	"slices"
+
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/path"
 	"github.com/turnmesh/turnmesh/pkg/rules"
-	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
 const (
@@ -20,19 +21,18 @@ type queue struct {
 	sent       float32
 }
 
-type candidate struct {
-	unit, steps   int32
-	nearer, wrong uint8 // a bit for each way that leads towards the target, and away
-}
+// candidate packs a unit's way to a target into a number that sorts by distance.
+type candidate uint64
+
+func (c candidate) steps() int32 { return int32(c >> 32) }
+func (c candidate) unit() int32  { return int32(uint16(c >> 16)) }
+
+// ways gives a bit for each way that leads towards the target, and for each that leads away.
+func (c candidate) ways() (nearer, further uint8) { return uint8(c >> 8), uint8(c) }
 
 // reinforce hands out the free units one at a time, each to the target that gains most by it.
 func (c *command) reinforce(targets []target) {
-	free := 0
-	for _, unit := range c.own {
-		if c.isFree(unit) {
-			free++
-		}
-	}
+	free := slices.DeleteFunc(slices.Clone(c.own), func(unit int32) bool { return c.busy[unit] })
 	queues := make([]queue, len(targets))
 	for i, t := range targets {
 		queues[i] = queue{target: t, candidates: c.candidates(t, free)}
@@ -44,13 +44,13 @@ func (c *command) reinforce(targets []target) {
 		var bestWorth float32
 		for i := range queues {
 			q := &queues[i]
-			for len(q.candidates) > 0 && c.busy[q.candidates[0].unit] {
+			for len(q.candidates) > 0 && c.busy[q.candidates[0].unit()] {
 				q.candidates = q.candidates[1:]
 			}
 			if len(q.candidates) == 0 {
 				continue
 			}
-			filled, steps := q.sent/q.demand, q.candidates[0].steps
+			filled, steps := q.sent/q.demand, q.candidates[0].steps()
 			if worth := (q.worth*haste.At(steps) + q.storm*storm.At(steps)) / (1 + filled*filled); worth > bestWorth {
 				best, bestWorth = q, worth
 			}
@@ -64,21 +64,23 @@ func (c *command) reinforce(targets []target) {
 }
 
 // candidates lists the free units by their distance from a target.
-func (c *command) candidates(t target, free int) []candidate {
+func (c *command) candidates(t target, free []int32) []candidate {
 	f := c.field
 	f.Clear()
 	for _, cell := range t.cells {
 		f.Seed(cell)
 	}
-	list := make([]candidate, 0, free)
-	for more := true; more; more = len(list) < free && f.Grow() {
-		for _, cell := range f.Ring() {
-			if unit := c.standing.At(cell); unit != world.Nobody && c.isFree(unit) {
-				nearer, wrong := f.Ways(cell)
-				list = append(list, candidate{unit, f.Depth(), nearer, wrong})
-			}
+	list := make([]candidate, 0, len(free))
+	for _, unit := range free {
+		cell := c.World.Units[unit].Cell
+		for f.Dist[cell] == path.Unreached && f.Grow() {
+		}
+		if f.Has(cell) {
+			nearer, further := f.Ways(cell)
+			list = append(list, candidate(f.Dist[cell])<<32|candidate(unit)<<16|candidate(nearer)<<8|candidate(further))
 		}
 	}
+	slices.Sort(list)
 	return list
 }
 
@@ -106,14 +108,15 @@ func square(n int32) int32 { return n * n }
 func (c *command) send(q *queue, gain float32) {
 	chosen := q.candidates[0]
 	q.sent++
-	c.busy[chosen.unit] = true
-	from, gains := c.World.Units[chosen.unit].Cell, c.pull(q.reason).Gains(chosen.unit)
-	if q.reason == reasonFront && chosen.steps <= flankSpan && c.field.Has(from) {
-		chosen.nearer, chosen.wrong = c.field.Ways(from)
+	c.busy[chosen.unit()] = true
+	from, gains := c.World.Units[chosen.unit()].Cell, c.pull(q.reason).Gains(chosen.unit())
+	nearer, further := chosen.ways()
+	if q.reason == reasonFront && chosen.steps() <= flankSpan && c.field.Has(from) {
+		nearer, further = c.field.Ways(from)
 	}
-	path.Tilt(gains, chosen.nearer, chosen.wrong, gain)
+	path.Tilt(gains, nearer, further, gain)
 	if c.Explain {
 		// With no gain, the goal only explains: the pull above already leads to the whole of the target.
-		c.Report.Goals = append(c.Report.Goals, &api.Goal{Unit: chosen.unit, Cell: int32(q.cells[0]), Reason: q.reason})
+		c.Report.Goals = append(c.Report.Goals, &api.Goal{Unit: chosen.unit(), Cell: int32(q.cells[0]), Reason: q.reason})
 	}
 }
