@@ -8,6 +8,6 @@ var ballast []byte //nolint:unused // it only has to stay reachable
 
 func init() {
 	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 12<<20)
+		ballast = make([]byte, 10<<20)
 	}
 }
