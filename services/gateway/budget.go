@@ -56,7 +56,7 @@ func enginesDue(ctx context.Context, b *api.Budget, arrived time.Time) time.Time
 }
 
 // allowance is an engine's share of the budget, or nil if it is not to search.
-func allowance(b *api.Budget, own *api.Report, survey []*api.Report) *api.Allowance {
+func allowance(b *api.Budget, own *api.Report, survey []*api.Report, thinkShare float64) *api.Allowance {
 	appetite := func(r *api.Report) time.Duration { return min(max(r.GetAppetite().AsDuration(), 0), maxDeadline) }
 	switch {
 	case appetite(own) == 0:
@@ -89,5 +89,5 @@ func allowance(b *api.Budget, own *api.Report, survey []*api.Report) *api.Allowa
 	if think == 0 {
 		return nil
 	}
-	return &api.Allowance{Think: durationpb.New(time.Duration(float64(think) * float64(appetite(own)) / float64(wanted)))}
+	return &api.Allowance{Think: durationpb.New(time.Duration(thinkShare * float64(think) * float64(appetite(own)) / float64(wanted)))}
 }

@@ -29,6 +29,10 @@ func newMetrics(registry prometheus.Registerer, a *admission) *metrics {
 		_, refused := a.counts()
 		return float64(refused)
 	})
+	add.NewGaugeFunc(prometheus.GaugeOpts{Name: "turnmesh_turns_waiting", Help: "Turns in the queue."}, func() float64 {
+		waiting, _ := a.queue.state()
+		return float64(waiting)
+	})
 	return &metrics{
 		turns:    add.NewHistogram(prometheus.HistogramOpts{Name: "turnmesh_turn_seconds", Help: "Time from a turn's arrival to its answer.", Buckets: seconds}),
 		late:     add.NewCounter(prometheus.CounterOpts{Name: "turnmesh_turns_late_total", Help: "Turns answered after their deadline."}),

@@ -19,8 +19,6 @@ func (s *Service) play(ctx context.Context, m *match, in *api.Turn, arrived time
 	return m.once(in, func() (answer *api.Answer, err error) {
 		ctx, span := tracer().Start(ctx, "turn", append(opts, trace.WithTimestamp(arrived))...)
 		defer span.End()
-		s.admission.turnBegan()
-		defer func() { s.admission.turnEnded(surveyTime(answer)) }()
 		if answer, err = s.answer(ctx, m, in, arrived); err != nil {
 			span.SetStatus(codes.Error, mesh.SpanText(err.Error()))
 			return nil, err
@@ -37,15 +35,6 @@ func (s *Service) play(ctx context.Context, m *match, in *api.Turn, arrived time
 		m.keep(in, answer)
 		return answer, nil
 	})
-}
-
-func surveyTime(answer *api.Answer) (longest time.Duration) {
-	for _, call := range answer.GetCalls() {
-		if call.GetWave() == api.Wave_WAVE_SURVEY {
-			longest = max(longest, call.GetElapsed().AsDuration())
-		}
-	}
-	return longest
 }
 
 func describeTurn(span trace.Span, m *match, answer *api.Answer, left time.Duration) {

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"runtime"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -93,6 +94,7 @@ func (r *rig) stream(t testing.TB) api.GatewayService_PlayClient {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(func() { runtime.KeepAlive(stream) }) // its finalizer must not cancel it from outside a synctest bubble
 	return stream
 }
 

@@ -183,9 +183,9 @@ func TestPastTheLimitOnlyNewMatchesAreRefused(t *testing.T) {
 func TestCongestionRefusesNewMatchesUntilItClears(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t)
-		r.behave(takes(4 * easySurvey))
+		r.behave(takes(lease / 2))
 		ctx, stop := context.WithCancel(t.Context())
-		for i := range 2 * r.admission.maxQueue {
+		for i := range 3 * cap(r.admission.queue.places) {
 			stream := r.opened(t)
 			go func() {
 				for time.Sleep(time.Duration(i) * time.Microsecond); ctx.Err() == nil; {
@@ -199,6 +199,9 @@ func TestCongestionRefusesNewMatchesUntilItClears(t *testing.T) {
 			return status.Code(err)
 		}
 		burst, queue := open(congestionTime/2), open(congestionTime)
+		if share := r.admission.queue.thinkShare(); share > 0.5 {
+			t.Errorf("with twice as many waiting as placed, turns get %v of their thinking time", share)
+		}
 		stop()
 		if cleared := open(time.Second); burst != codes.OK || queue != codes.ResourceExhausted || cleared != codes.OK {
 			t.Errorf("in a burst: %v; in a standing queue: %v; afterwards: %v", burst, queue, cleared)

@@ -33,21 +33,28 @@ type turn struct {
 // answer plays one turn of a match. Only bad input is an error: to hold is always legal, so
 // whatever the engines do there is an answer.
 func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived time.Time) (*api.Answer, error) {
+	queue, allowed := s.admission.queue, timeAllowed(ctx, in.GetBudget(), arrived)
+	leave := queue.enter(ctx, arrived.Add(allowed/2))
+	defer leave()
 	t, err := m.begin(in)
 	if err != nil {
 		return nil, fault.In("turn", err)
 	}
 	record := t.beginRecord(ctx, in)
 	due := enginesDue(ctx, t.budget, arrived)
+	if _, congested := queue.state(); congested {
+		due = due.Add(-allowed / 10) // the way back is slower too
+	}
 	t.runSurvey(ctx, s.engines, due)
-	t.runRefinement(ctx, s.engines, due)
+	leave()
+	t.runRefinement(ctx, s.engines, due, queue.thinkShare())
 
 	_, merging := tracer().Start(ctx, "merge")
 	choices := merge(t.rules, t.world, t.side, t.survey, t.refinement)
 	answer := t.finish(choices)
 	merging.End()
 	answer.Record = t.endRecord(record, in, choices)
-	answer.Explanation = t.explain(choices, arrived.Add(timeAllowed(ctx, t.budget, arrived)))
+	answer.Explanation = t.explain(choices, arrived.Add(allowed))
 	return answer, nil
 }
 

@@ -41,7 +41,7 @@ func (t *turn) runSurvey(ctx context.Context, engines []*peer, due time.Time) {
 }
 
 // runRefinement asks the engines that have something to search, and pathing if there are goals to route.
-func (t *turn) runRefinement(ctx context.Context, engines []*peer, due time.Time) {
+func (t *turn) runRefinement(ctx context.Context, engines []*peer, due time.Time, thinkShare float64) {
 	goals := slices.ContainsFunc(t.survey, func(r *api.Report) bool {
 		return slices.ContainsFunc(r.GetGoals(), func(g *api.Goal) bool { return g.GetGain() != 0 })
 	})
@@ -51,7 +51,7 @@ func (t *turn) runRefinement(ctx context.Context, engines []*peer, due time.Time
 		if i < 0 {
 			continue
 		}
-		if share := allowance(t.budget, t.survey[i], t.survey); share != nil || goals && p.name == doctrine.Pathing {
+		if share := allowance(t.budget, t.survey[i], t.survey, thinkShare); share != nil || goals && p.name == doctrine.Pathing {
 			e := t.errand(p)
 			e.brief.Allowance, e.brief.Survey = share, t.survey
 			errands = append(errands, e)
