@@ -1,6 +1,7 @@
 package timetable
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -55,7 +56,8 @@ func (d *Dispatch) Send(from, to board.Cell, count int32, reason string) {
 func (d *Dispatch) Follow(o *Outlook) {
 	for _, s := range o.Ours.Sends {
 		if s.At == 0 {
-			d.Send(s.From, s.Via, s.Count, o.reason(s))
+			_, _, bound := o.Board.Place(s.To)
+			d.Send(s.From, s.Via, s.Count, fmt.Sprintf("%s %.40s", o.reason(s), bound))
 		}
 	}
 }
@@ -78,7 +80,7 @@ func (d *Dispatch) Close(gain float32) *api.Plan {
 	return plan
 }
 
-// Show draws where an outlook's sends are bound and whose each node will be, when explaining.
+// Show draws whose each node will be, when explaining.
 func (d *Dispatch) Show(o *Outlook) {
 	if !d.Explain {
 		return
@@ -90,33 +92,28 @@ func (d *Dispatch) Show(o *Outlook) {
 	}
 	d.ShowOverlay("forecast of ours", ours)
 	d.ShowOverlay("forecast of theirs", theirs)
-	for _, s := range o.Ours.Sends {
-		if s.At == 0 && s.Via != s.To && d.Stack(s.From) != world.Nobody {
-			d.Report.Routes = append(d.Report.Routes, &api.Route{Unit: d.Stack(s.From), Cells: []int32{int32(s.Via), int32(s.To)}})
-		}
-	}
 }
 
-// reason says what a send of our table is for.
+// reason says what a send of our table is for, in words that the name of its last node completes.
 func (o *Outlook) reason(s Send) string {
 	lands := min(s.Lands, o.Window)
 	trace := o.Trace(s.To)
 	before, contested := trace[lands-1], slices.ContainsFunc(trace[lands:], func(m Moment) bool { return m.Theirs > 0 })
 	switch now := o.Trace(s.From)[0]; {
 	case contested && before.Ours > before.Theirs:
-		return "meet an attack"
+		return "meet an attack on"
 	case contested && trace[o.Window].Ours > trace[o.Window].Theirs:
-		return "take the node"
+		return "take"
 	case contested:
-		return "stop the enemy's growth"
+		return "stop the enemy's growth on"
 	case before.Ours == 0:
-		return "claim the node"
+		return "claim"
 	case now.Theirs > now.Ours:
-		return "leave a losing fight"
+		return "leave a losing fight for"
 	case now.Ours+now.Theirs+s.Count > o.sites[s.From].Limit:
-		return "avoid starving"
+		return "avoid starving, by leaving for"
 	case o.Progress(s) > 0:
-		return "move up to the front"
+		return "move up to"
 	}
-	return "grow faster there"
+	return "grow faster on"
 }

@@ -24,7 +24,7 @@ func (s *Style) Forecast(ours, theirs *Table, node board.Cell, trace []Moment) f
 		a, b = a+own[at].in, b+enemy[at].in
 		var o outcome
 		if site.late != nil && at > 0 {
-			if a+b < site.few {
+			if site.tabled(a, b) {
 				o = site.late[a*small+b]
 			} else {
 				o = site.settle(site.Late, a, b, true)
@@ -39,7 +39,7 @@ func (s *Style) Forecast(ours, theirs *Table, node board.Cell, trace []Moment) f
 			trace[at] = Moment{a, b}
 		}
 		if site.early != nil {
-			if a+b < site.few {
+			if site.tabled(a, b) {
 				o = site.early[a*small+b]
 			} else {
 				o = site.settle(site.Early, a, b, at > 0)

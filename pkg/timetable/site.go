@@ -61,6 +61,8 @@ func (s *site) tabulate(stage *rules.Stage) *[small * small]outcome {
 	return outcomes
 }
 
+func (s *site) tabled(a, b int32) bool { return uint32(a|b) < small && a+b < s.few }
+
 // settle runs a stage on two counts. An owner who has foreseen an overflow sends it on, and does not starve.
 func (s *site) settle(stage *rules.Stage, a, b int32, foreseen bool) outcome {
 	if a > 0 && b > 0 {

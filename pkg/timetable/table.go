@@ -5,10 +5,8 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
 )
-
-// maxFlow keeps sums of arrivals from overflowing.
-const maxFlow = 1 << 24
 
 // flow is the units that reach and leave a node at one moment.
 type flow struct{ in, out int32 }
@@ -40,7 +38,7 @@ func (t *Table) Load(tally *rules.Tally, side int32, enemies bool) {
 	for _, c := range tally.Convoys {
 		if (c.Side != side) == enemies {
 			in := &t.on(c.To)[min(c.In, t.chart.Window)].in
-			*in = min(*in+c.Count, maxFlow)
+			*in = min(*in+c.Count, world.MaxCount)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/timetable"
 )
 
-// foresight bounds the turns for which a target's growth is counted.
+// foresight bounds the turns for which a target's growth, and then the fight for it, are played out.
 const foresight = 100
 
 // Garrison sends one unit to each empty neighbour that nobody will reach sooner, and whatever a node
@@ -68,9 +68,9 @@ func costToTake(r *rules.Rules, plot *rules.Plot, own, enemies, turns, limit int
 	}
 	return int32(sort.Search(int(limit), func(sent int) bool {
 		fight := [2]int32{then[0] + int32(sent), then[1]}
-		for fight[0] > 0 && fight[1] > 0 {
+		for turn := 0; turn < foresight && fight[0] > 0 && fight[1] > 0; turn++ {
 			attrit.Apply(fight[:], 0)
 		}
-		return fight[0] > 0
+		return fight[0] > fight[1]
 	}))
 }
