@@ -39,7 +39,9 @@ func Encode(w *world.World, observed int, choices []Choice, survey, refinement [
 	for i := range choices {
 		c := &choices[i]
 		orders[i] = c.Order
-		shift(&orders[i], -w.Units[c.Unit].Cell)
+		if c.Unit != world.Nobody {
+			shift(&orders[i], -w.Units[c.Unit].Cell)
+		}
 		credits = append(credits, e.phrase(c.Engine), e.phrase(c.Reason), shorten(c.Gain))
 	}
 	out := &api.Account{

@@ -230,7 +230,20 @@ type TerrainType struct {
 	// The one character that stands for it in `Board.rows`.
 	Symbol string `protobuf:"bytes,2,opt,name=symbol,proto3" json:"symbol,omitempty"`
 	// No unit may enter it.
-	Blocks        bool `protobuf:"varint,3,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	Blocks bool `protobuf:"varint,3,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	// Where sides take turns, as for all the fields below: the movement that entering it costs. 0 means 1.
+	Cost int32 `protobuf:"varint,40,opt,name=cost,proto3" json:"cost,omitempty"`
+	// In place of `cost`, by unit type or tag. 0 means that such a unit cannot enter.
+	// A unit that flies pays 1 unless it is named here.
+	Costs map[string]int32 `protobuf:"bytes,41,rep,name=costs,proto3" json:"costs,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	// What it does for a unit that is struck on it.
+	Cover *Cover `protobuf:"bytes,42,opt,name=cover,proto3" json:"cover,omitempty"`
+	// In place of `cover`, by unit type or tag. A unit that flies has none unless it is named here.
+	Covers map[string]*Cover `protobuf:"bytes,43,rep,name=covers,proto3" json:"covers,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Entering it ends the move of a unit that does not fly.
+	Halts bool `protobuf:"varint,44,opt,name=halts,proto3" json:"halts,omitempty"`
+	// Under fog, a unit on it that does not fly is seen only from the next cell.
+	Hides         bool `protobuf:"varint,45,opt,name=hides,proto3" json:"hides,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -286,6 +299,121 @@ func (x *TerrainType) GetBlocks() bool {
 	return false
 }
 
+func (x *TerrainType) GetCost() int32 {
+	if x != nil {
+		return x.Cost
+	}
+	return 0
+}
+
+func (x *TerrainType) GetCosts() map[string]int32 {
+	if x != nil {
+		return x.Costs
+	}
+	return nil
+}
+
+func (x *TerrainType) GetCover() *Cover {
+	if x != nil {
+		return x.Cover
+	}
+	return nil
+}
+
+func (x *TerrainType) GetCovers() map[string]*Cover {
+	if x != nil {
+		return x.Covers
+	}
+	return nil
+}
+
+func (x *TerrainType) GetHalts() bool {
+	if x != nil {
+		return x.Halts
+	}
+	return false
+}
+
+func (x *TerrainType) GetHides() bool {
+	if x != nil {
+		return x.Hides
+	}
+	return false
+}
+
+// What ground does for a unit that is struck on it. A negative value leaves the unit worse off.
+type Cover struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The share of damage that it takes off, up to 1.
+	Share float64 `protobuf:"fixed64,1,opt,name=share,proto3" json:"share,omitempty"`
+	// The damage that it takes off each blow, after `share`.
+	Flat int32 `protobuf:"varint,2,opt,name=flat,proto3" json:"flat,omitempty"`
+	// What it takes off the accuracy of each blow, up to 1.
+	Evasion float64 `protobuf:"fixed64,3,opt,name=evasion,proto3" json:"evasion,omitempty"`
+	// What it adds to the unit's `defence`.
+	Defence       int32 `protobuf:"varint,4,opt,name=defence,proto3" json:"defence,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Cover) Reset() {
+	*x = Cover{}
+	mi := &file_turnmesh_v1_board_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Cover) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Cover) ProtoMessage() {}
+
+func (x *Cover) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_board_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Cover.ProtoReflect.Descriptor instead.
+func (*Cover) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_board_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Cover) GetShare() float64 {
+	if x != nil {
+		return x.Share
+	}
+	return 0
+}
+
+func (x *Cover) GetFlat() int32 {
+	if x != nil {
+		return x.Flat
+	}
+	return 0
+}
+
+func (x *Cover) GetEvasion() float64 {
+	if x != nil {
+		return x.Evasion
+	}
+	return 0
+}
+
+func (x *Cover) GetDefence() int32 {
+	if x != nil {
+		return x.Defence
+	}
+	return 0
+}
+
 // One map. A grid gives `rows`, or its size; a graph gives `nodes` and `links`.
 type Board struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -307,7 +435,7 @@ type Board struct {
 
 func (x *Board) Reset() {
 	*x = Board{}
-	mi := &file_turnmesh_v1_board_proto_msgTypes[2]
+	mi := &file_turnmesh_v1_board_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -319,7 +447,7 @@ func (x *Board) String() string {
 func (*Board) ProtoMessage() {}
 
 func (x *Board) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_board_proto_msgTypes[2]
+	mi := &file_turnmesh_v1_board_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -332,7 +460,7 @@ func (x *Board) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Board.ProtoReflect.Descriptor instead.
 func (*Board) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_board_proto_rawDescGZIP(), []int{2}
+	return file_turnmesh_v1_board_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Board) GetWidth() int32 {
@@ -394,7 +522,7 @@ type Link struct {
 
 func (x *Link) Reset() {
 	*x = Link{}
-	mi := &file_turnmesh_v1_board_proto_msgTypes[3]
+	mi := &file_turnmesh_v1_board_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -406,7 +534,7 @@ func (x *Link) String() string {
 func (*Link) ProtoMessage() {}
 
 func (x *Link) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_board_proto_msgTypes[3]
+	mi := &file_turnmesh_v1_board_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -419,7 +547,7 @@ func (x *Link) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Link.ProtoReflect.Descriptor instead.
 func (*Link) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_board_proto_rawDescGZIP(), []int{3}
+	return file_turnmesh_v1_board_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Link) GetFrom() string {
@@ -465,7 +593,7 @@ type Position struct {
 
 func (x *Position) Reset() {
 	*x = Position{}
-	mi := &file_turnmesh_v1_board_proto_msgTypes[4]
+	mi := &file_turnmesh_v1_board_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -477,7 +605,7 @@ func (x *Position) String() string {
 func (*Position) ProtoMessage() {}
 
 func (x *Position) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_board_proto_msgTypes[4]
+	mi := &file_turnmesh_v1_board_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -490,7 +618,7 @@ func (x *Position) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Position.ProtoReflect.Descriptor instead.
 func (*Position) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_board_proto_rawDescGZIP(), []int{4}
+	return file_turnmesh_v1_board_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Position) GetX() int32 {
@@ -527,7 +655,7 @@ type Radius struct {
 
 func (x *Radius) Reset() {
 	*x = Radius{}
-	mi := &file_turnmesh_v1_board_proto_msgTypes[5]
+	mi := &file_turnmesh_v1_board_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -539,7 +667,7 @@ func (x *Radius) String() string {
 func (*Radius) ProtoMessage() {}
 
 func (x *Radius) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_board_proto_msgTypes[5]
+	mi := &file_turnmesh_v1_board_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -552,7 +680,7 @@ func (x *Radius) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Radius.ProtoReflect.Descriptor instead.
 func (*Radius) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_board_proto_rawDescGZIP(), []int{5}
+	return file_turnmesh_v1_board_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Radius) GetSquared() int32 {
@@ -579,11 +707,29 @@ const file_turnmesh_v1_board_proto_rawDesc = "" +
 	"\tdiagonals\x18\x02 \x01(\bR\tdiagonals\x12\x14\n" +
 	"\x05wraps\x18\x03 \x01(\bR\x05wraps\x12.\n" +
 	"\astagger\x18\x04 \x01(\x0e2\x14.turnmesh.v1.StaggerR\astagger\x12\x1c\n" +
-	"\tsymmetric\x18\x05 \x01(\bR\tsymmetric\"Q\n" +
+	"\tsymmetric\x18\x05 \x01(\bR\tsymmetric\"\xbd\x03\n" +
 	"\vTerrainType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06symbol\x18\x02 \x01(\tR\x06symbol\x12\x16\n" +
-	"\x06blocks\x18\x03 \x01(\bR\x06blocks\"\x9e\x01\n" +
+	"\x06blocks\x18\x03 \x01(\bR\x06blocks\x12\x12\n" +
+	"\x04cost\x18( \x01(\x05R\x04cost\x129\n" +
+	"\x05costs\x18) \x03(\v2#.turnmesh.v1.TerrainType.CostsEntryR\x05costs\x12(\n" +
+	"\x05cover\x18* \x01(\v2\x12.turnmesh.v1.CoverR\x05cover\x12<\n" +
+	"\x06covers\x18+ \x03(\v2$.turnmesh.v1.TerrainType.CoversEntryR\x06covers\x12\x14\n" +
+	"\x05halts\x18, \x01(\bR\x05halts\x12\x14\n" +
+	"\x05hides\x18- \x01(\bR\x05hides\x1a8\n" +
+	"\n" +
+	"CostsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\x1aM\n" +
+	"\vCoversEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.turnmesh.v1.CoverR\x05value:\x028\x01\"e\n" +
+	"\x05Cover\x12\x14\n" +
+	"\x05share\x18\x01 \x01(\x01R\x05share\x12\x12\n" +
+	"\x04flat\x18\x02 \x01(\x05R\x04flat\x12\x18\n" +
+	"\aevasion\x18\x03 \x01(\x01R\aevasion\x12\x18\n" +
+	"\adefence\x18\x04 \x01(\x05R\adefence\"\x9e\x01\n" +
 	"\x05Board\x12\x14\n" +
 	"\x05width\x18\x01 \x01(\x05R\x05width\x12\x16\n" +
 	"\x06height\x18\x02 \x01(\x05R\x06height\x12\x12\n" +
@@ -628,26 +774,33 @@ func file_turnmesh_v1_board_proto_rawDescGZIP() []byte {
 }
 
 var file_turnmesh_v1_board_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_turnmesh_v1_board_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_turnmesh_v1_board_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_turnmesh_v1_board_proto_goTypes = []any{
 	(Shape)(0),          // 0: turnmesh.v1.Shape
 	(Stagger)(0),        // 1: turnmesh.v1.Stagger
 	(*Topology)(nil),    // 2: turnmesh.v1.Topology
 	(*TerrainType)(nil), // 3: turnmesh.v1.TerrainType
-	(*Board)(nil),       // 4: turnmesh.v1.Board
-	(*Link)(nil),        // 5: turnmesh.v1.Link
-	(*Position)(nil),    // 6: turnmesh.v1.Position
-	(*Radius)(nil),      // 7: turnmesh.v1.Radius
+	(*Cover)(nil),       // 4: turnmesh.v1.Cover
+	(*Board)(nil),       // 5: turnmesh.v1.Board
+	(*Link)(nil),        // 6: turnmesh.v1.Link
+	(*Position)(nil),    // 7: turnmesh.v1.Position
+	(*Radius)(nil),      // 8: turnmesh.v1.Radius
+	nil,                 // 9: turnmesh.v1.TerrainType.CostsEntry
+	nil,                 // 10: turnmesh.v1.TerrainType.CoversEntry
 }
 var file_turnmesh_v1_board_proto_depIdxs = []int32{
-	0, // 0: turnmesh.v1.Topology.shape:type_name -> turnmesh.v1.Shape
-	1, // 1: turnmesh.v1.Topology.stagger:type_name -> turnmesh.v1.Stagger
-	5, // 2: turnmesh.v1.Board.links:type_name -> turnmesh.v1.Link
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	0,  // 0: turnmesh.v1.Topology.shape:type_name -> turnmesh.v1.Shape
+	1,  // 1: turnmesh.v1.Topology.stagger:type_name -> turnmesh.v1.Stagger
+	9,  // 2: turnmesh.v1.TerrainType.costs:type_name -> turnmesh.v1.TerrainType.CostsEntry
+	4,  // 3: turnmesh.v1.TerrainType.cover:type_name -> turnmesh.v1.Cover
+	10, // 4: turnmesh.v1.TerrainType.covers:type_name -> turnmesh.v1.TerrainType.CoversEntry
+	6,  // 5: turnmesh.v1.Board.links:type_name -> turnmesh.v1.Link
+	4,  // 6: turnmesh.v1.TerrainType.CoversEntry.value:type_name -> turnmesh.v1.Cover
+	7,  // [7:7] is the sub-list for method output_type
+	7,  // [7:7] is the sub-list for method input_type
+	7,  // [7:7] is the sub-list for extension type_name
+	7,  // [7:7] is the sub-list for extension extendee
+	0,  // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_board_proto_init() }
@@ -661,7 +814,7 @@ func file_turnmesh_v1_board_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_board_proto_rawDesc), len(file_turnmesh_v1_board_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   6,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -21,19 +21,23 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// What a unit type can make.
+// What a unit type or a site type can make.
 type Builder struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The unit types. Each needs a cost.
 	Types []string `protobuf:"bytes,1,rep,name=types,proto3" json:"types,omitempty"`
-	// How far away a new unit may appear. Left out, one step.
+	// How far away a new unit may appear. Left out, one step from a unit, or on a site's own cell.
 	Range *Radius `protobuf:"bytes,2,opt,name=range,proto3" json:"range,omitempty"`
 	// What a build adds to the action counter. Left out, only money and room limit the builds of a turn.
 	Cooldown int32 `protobuf:"varint,3,opt,name=cooldown,proto3" json:"cooldown,omitempty"`
 	// It pays from money of its own, which its income goes to, and not from the side's.
 	OwnMoney bool `protobuf:"varint,4,opt,name=own_money,json=ownMoney,proto3" json:"own_money,omitempty"`
 	// An order may not name the cell.
-	FixedCell     bool `protobuf:"varint,5,opt,name=fixed_cell,json=fixedCell,proto3" json:"fixed_cell,omitempty"`
+	FixedCell bool `protobuf:"varint,5,opt,name=fixed_cell,json=fixedCell,proto3" json:"fixed_cell,omitempty"`
+	// Where sides take turns, as for all the fields below: the terrain on which the builder must stand.
+	From []string `protobuf:"bytes,40,rep,name=from,proto3" json:"from,omitempty"`
+	// The terrain on which a new unit may appear. Left out, any that it can enter.
+	Onto          []string `protobuf:"bytes,41,rep,name=onto,proto3" json:"onto,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -103,6 +107,20 @@ func (x *Builder) GetFixedCell() bool {
 	return false
 }
 
+func (x *Builder) GetFrom() []string {
+	if x != nil {
+		return x.From
+	}
+	return nil
+}
+
+func (x *Builder) GetOnto() []string {
+	if x != nil {
+		return x.Onto
+	}
+	return nil
+}
+
 // Each `build` action makes a unit, which takes the next id and acts from the next turn. Unless the
 // action names a cell, it appears on the free one nearest an enemy builder (ties: lowest y, then x).
 type Build struct {
@@ -156,7 +174,15 @@ type Capture struct {
 	// The site types. Left out, all of them.
 	Sites []string `protobuf:"bytes,1,rep,name=sites,proto3" json:"sites,omitempty"`
 	// How near a unit must be. Left out, on the site's own cell.
-	Range         *Radius `protobuf:"bytes,2,opt,name=range,proto3" json:"range,omitempty"`
+	Range *Radius `protobuf:"bytes,2,opt,name=range,proto3" json:"range,omitempty"`
+	// The unit types or tags that can take a site. Left out, all of them.
+	By []string `protobuf:"bytes,40,rep,name=by,proto3" json:"by,omitempty"`
+	// The progress that it takes. A side makes 1 a turn, and loses it all on leaving. 0 means at once.
+	Points int32 `protobuf:"varint,41,opt,name=points,proto3" json:"points,omitempty"`
+	// The progress of a turn is the health of the units there.
+	ByHealth bool `protobuf:"varint,42,opt,name=by_health,json=byHealth,proto3" json:"by_health,omitempty"`
+	// Where sides take turns: progress is made by a `capture` action on the site, and not by being there.
+	Ordered       bool `protobuf:"varint,43,opt,name=ordered,proto3" json:"ordered,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -205,6 +231,34 @@ func (x *Capture) GetRange() *Radius {
 	return nil
 }
 
+func (x *Capture) GetBy() []string {
+	if x != nil {
+		return x.By
+	}
+	return nil
+}
+
+func (x *Capture) GetPoints() int32 {
+	if x != nil {
+		return x.Points
+	}
+	return 0
+}
+
+func (x *Capture) GetByHealth() bool {
+	if x != nil {
+		return x.ByHealth
+	}
+	return false
+}
+
+func (x *Capture) GetOrdered() bool {
+	if x != nil {
+		return x.Ordered
+	}
+	return false
+}
+
 // Each site or unit of one type pays its owner.
 type Income struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -214,6 +268,7 @@ type Income struct {
 	//
 	//	*Income_Site
 	//	*Income_Unit
+	//	*Income_Side
 	Source isIncome_Source `protobuf_oneof:"source"`
 	// The money that each pays.
 	Amount int32 `protobuf:"varint,3,opt,name=amount,proto3" json:"amount,omitempty"`
@@ -278,6 +333,15 @@ func (x *Income) GetUnit() string {
 	return ""
 }
 
+func (x *Income) GetSide() bool {
+	if x != nil {
+		if x, ok := x.Source.(*Income_Side); ok {
+			return x.Side
+		}
+	}
+	return false
+}
+
 func (x *Income) GetAmount() int32 {
 	if x != nil {
 		return x.Amount
@@ -306,33 +370,105 @@ type Income_Unit struct {
 	Unit string `protobuf:"bytes,2,opt,name=unit,proto3,oneof"`
 }
 
+type Income_Side struct {
+	// Each side is paid once, whatever it has.
+	Side bool `protobuf:"varint,40,opt,name=side,proto3,oneof"`
+}
+
 func (*Income_Site) isIncome_Source() {}
 
 func (*Income_Unit) isIncome_Source() {}
+
+func (*Income_Side) isIncome_Source() {}
+
+// Each side pays the `upkeep` of its units, or as much of it as it can.
+type Upkeep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The upkeep that a side is let off.
+	Free int32 `protobuf:"varint,1,opt,name=free,proto3" json:"free,omitempty"`
+	// And how much more for each site that it owns.
+	FreePerSite   int32 `protobuf:"varint,2,opt,name=free_per_site,json=freePerSite,proto3" json:"free_per_site,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Upkeep) Reset() {
+	*x = Upkeep{}
+	mi := &file_turnmesh_v1_economy_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Upkeep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Upkeep) ProtoMessage() {}
+
+func (x *Upkeep) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_economy_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Upkeep.ProtoReflect.Descriptor instead.
+func (*Upkeep) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_economy_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Upkeep) GetFree() int32 {
+	if x != nil {
+		return x.Free
+	}
+	return 0
+}
+
+func (x *Upkeep) GetFreePerSite() int32 {
+	if x != nil {
+		return x.FreePerSite
+	}
+	return 0
+}
 
 var File_turnmesh_v1_economy_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_economy_proto_rawDesc = "" +
 	"\n" +
-	"\x19turnmesh/v1/economy.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x16turnmesh/v1/move.proto\"\xa2\x01\n" +
+	"\x19turnmesh/v1/economy.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x16turnmesh/v1/move.proto\"\xca\x01\n" +
 	"\aBuilder\x12\x14\n" +
 	"\x05types\x18\x01 \x03(\tR\x05types\x12)\n" +
 	"\x05range\x18\x02 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\x12\x1a\n" +
 	"\bcooldown\x18\x03 \x01(\x05R\bcooldown\x12\x1b\n" +
 	"\town_money\x18\x04 \x01(\bR\bownMoney\x12\x1d\n" +
 	"\n" +
-	"fixed_cell\x18\x05 \x01(\bR\tfixedCell\"6\n" +
+	"fixed_cell\x18\x05 \x01(\bR\tfixedCell\x12\x12\n" +
+	"\x04from\x18( \x03(\tR\x04from\x12\x12\n" +
+	"\x04onto\x18) \x03(\tR\x04onto\"6\n" +
 	"\x05Build\x12-\n" +
-	"\x05order\x18\x01 \x01(\x0e2\x17.turnmesh.v1.PrecedenceR\x05order\"J\n" +
+	"\x05order\x18\x01 \x01(\x0e2\x17.turnmesh.v1.PrecedenceR\x05order\"\xa9\x01\n" +
 	"\aCapture\x12\x14\n" +
 	"\x05sites\x18\x01 \x03(\tR\x05sites\x12)\n" +
-	"\x05range\x18\x02 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\"l\n" +
+	"\x05range\x18\x02 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\x12\x0e\n" +
+	"\x02by\x18( \x03(\tR\x02by\x12\x16\n" +
+	"\x06points\x18) \x01(\x05R\x06points\x12\x1b\n" +
+	"\tby_health\x18* \x01(\bR\bbyHealth\x12\x18\n" +
+	"\aordered\x18+ \x01(\bR\aordered\"\x82\x01\n" +
 	"\x06Income\x12\x14\n" +
 	"\x04site\x18\x01 \x01(\tH\x00R\x04site\x12\x14\n" +
-	"\x04unit\x18\x02 \x01(\tH\x00R\x04unit\x12\x16\n" +
+	"\x04unit\x18\x02 \x01(\tH\x00R\x04unit\x12\x14\n" +
+	"\x04side\x18( \x01(\bH\x00R\x04side\x12\x16\n" +
 	"\x06amount\x18\x03 \x01(\x05R\x06amount\x12\x14\n" +
 	"\x05every\x18\x04 \x01(\x05R\x05everyB\b\n" +
-	"\x06sourceB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\x06source\"@\n" +
+	"\x06Upkeep\x12\x12\n" +
+	"\x04free\x18\x01 \x01(\x05R\x04free\x12\"\n" +
+	"\rfree_per_site\x18\x02 \x01(\x05R\vfreePerSiteB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_economy_proto_rawDescOnce sync.Once
@@ -346,19 +482,20 @@ func file_turnmesh_v1_economy_proto_rawDescGZIP() []byte {
 	return file_turnmesh_v1_economy_proto_rawDescData
 }
 
-var file_turnmesh_v1_economy_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_turnmesh_v1_economy_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_turnmesh_v1_economy_proto_goTypes = []any{
 	(*Builder)(nil), // 0: turnmesh.v1.Builder
 	(*Build)(nil),   // 1: turnmesh.v1.Build
 	(*Capture)(nil), // 2: turnmesh.v1.Capture
 	(*Income)(nil),  // 3: turnmesh.v1.Income
-	(*Radius)(nil),  // 4: turnmesh.v1.Radius
-	(Precedence)(0), // 5: turnmesh.v1.Precedence
+	(*Upkeep)(nil),  // 4: turnmesh.v1.Upkeep
+	(*Radius)(nil),  // 5: turnmesh.v1.Radius
+	(Precedence)(0), // 6: turnmesh.v1.Precedence
 }
 var file_turnmesh_v1_economy_proto_depIdxs = []int32{
-	4, // 0: turnmesh.v1.Builder.range:type_name -> turnmesh.v1.Radius
-	5, // 1: turnmesh.v1.Build.order:type_name -> turnmesh.v1.Precedence
-	4, // 2: turnmesh.v1.Capture.range:type_name -> turnmesh.v1.Radius
+	5, // 0: turnmesh.v1.Builder.range:type_name -> turnmesh.v1.Radius
+	6, // 1: turnmesh.v1.Build.order:type_name -> turnmesh.v1.Precedence
+	5, // 2: turnmesh.v1.Capture.range:type_name -> turnmesh.v1.Radius
 	3, // [3:3] is the sub-list for method output_type
 	3, // [3:3] is the sub-list for method input_type
 	3, // [3:3] is the sub-list for extension type_name
@@ -376,6 +513,7 @@ func file_turnmesh_v1_economy_proto_init() {
 	file_turnmesh_v1_economy_proto_msgTypes[3].OneofWrappers = []any{
 		(*Income_Site)(nil),
 		(*Income_Unit)(nil),
+		(*Income_Side)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -383,7 +521,7 @@ func file_turnmesh_v1_economy_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_economy_proto_rawDesc), len(file_turnmesh_v1_economy_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

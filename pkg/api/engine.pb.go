@@ -39,7 +39,9 @@ type Brief struct {
 	// In the refinement: every engine's survey, without its notes.
 	Survey []*Report `protobuf:"bytes,6,rep,name=survey,proto3" json:"survey,omitempty"`
 	// Add what only explains: runners-up and overlays. It never changes the orders.
-	Explain       bool `protobuf:"varint,7,opt,name=explain,proto3" json:"explain,omitempty"`
+	Explain bool `protobuf:"varint,7,opt,name=explain,proto3" json:"explain,omitempty"`
+	// What the game forbids units this turn.
+	Bans          *Table `protobuf:"bytes,40,opt,name=bans,proto3" json:"bans,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -123,6 +125,13 @@ func (x *Brief) GetExplain() bool {
 	return false
 }
 
+func (x *Brief) GetBans() *Table {
+	if x != nil {
+		return x.Bans
+	}
+	return nil
+}
+
 // An engine's share of the budget. With no field set, it may not search.
 type Allowance struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -203,7 +212,9 @@ type PackedWorld struct {
 	// Each side's holdings.
 	Sides *Table `protobuf:"bytes,6,opt,name=sides,proto3" json:"sides,omitempty"`
 	// Units that died in the last turn.
-	Fallen        *Table `protobuf:"bytes,7,opt,name=fallen,proto3" json:"fallen,omitempty"`
+	Fallen *Table `protobuf:"bytes,7,opt,name=fallen,proto3" json:"fallen,omitempty"`
+	// How units differ from their types.
+	Stats         *Table `protobuf:"bytes,40,opt,name=stats,proto3" json:"stats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -283,6 +294,13 @@ func (x *PackedWorld) GetSides() *Table {
 func (x *PackedWorld) GetFallen() *Table {
 	if x != nil {
 		return x.Fallen
+	}
+	return nil
+}
+
+func (x *PackedWorld) GetStats() *Table {
+	if x != nil {
+		return x.Stats
 	}
 	return nil
 }
@@ -518,7 +536,9 @@ type Plan struct {
 	// A higher tier wins whatever the gains. Within a tier, a refinement wins over a survey.
 	Tier int32 `protobuf:"varint,4,opt,name=tier,proto3" json:"tier,omitempty"`
 	// A runner-up, listed only to explain. It is never taken.
-	Aside         bool `protobuf:"varint,5,opt,name=aside,proto3" json:"aside,omitempty"`
+	Aside bool `protobuf:"varint,5,opt,name=aside,proto3" json:"aside,omitempty"`
+	// What each order gains over its unit doing nothing. Left out, the orders share `gain` equally.
+	Gains         []float32 `protobuf:"fixed32,40,rep,packed,name=gains,proto3" json:"gains,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -586,6 +606,13 @@ func (x *Plan) GetAside() bool {
 		return x.Aside
 	}
 	return false
+}
+
+func (x *Plan) GetGains() []float32 {
+	if x != nil {
+		return x.Gains
+	}
+	return nil
 }
 
 // One reason to step this way or that. The merge adds up all the pulls on a unit.
@@ -959,7 +986,7 @@ var File_turnmesh_v1_engine_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_engine_proto_rawDesc = "" +
 	"\n" +
-	"\x18turnmesh/v1/engine.proto\x12\vturnmesh.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x19turnmesh/v1/gateway.proto\"\xf4\x01\n" +
+	"\x18turnmesh/v1/engine.proto\x12\vturnmesh.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x19turnmesh/v1/gateway.proto\"\x9c\x02\n" +
 	"\x05Brief\x12\x14\n" +
 	"\x05match\x18\x01 \x01(\fR\x05match\x12.\n" +
 	"\x05world\x18\x02 \x01(\v2\x18.turnmesh.v1.PackedWorldR\x05world\x12\x12\n" +
@@ -967,13 +994,14 @@ const file_turnmesh_v1_engine_proto_rawDesc = "" +
 	"\tallowance\x18\x04 \x01(\v2\x16.turnmesh.v1.AllowanceR\tallowance\x12\x14\n" +
 	"\x05notes\x18\x05 \x01(\fR\x05notes\x12+\n" +
 	"\x06survey\x18\x06 \x03(\v2\x13.turnmesh.v1.ReportR\x06survey\x12\x18\n" +
-	"\aexplain\x18\a \x01(\bR\aexplain\"t\n" +
+	"\aexplain\x18\a \x01(\bR\aexplain\x12&\n" +
+	"\x04bans\x18( \x01(\v2\x12.turnmesh.v1.TableR\x04bans\"t\n" +
 	"\tAllowance\x12/\n" +
 	"\x05think\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\x05think\x12\x1e\n" +
 	"\n" +
 	"iterations\x18\x02 \x01(\x03R\n" +
 	"iterations\x12\x16\n" +
-	"\x06repeat\x18\x03 \x03(\x03R\x06repeat\"\xf7\x01\n" +
+	"\x06repeat\x18\x03 \x03(\x03R\x06repeat\"\xa1\x02\n" +
 	"\vPackedWorld\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\x05R\x04turn\x12\x18\n" +
 	"\aterrain\x18\x02 \x01(\fR\aterrain\x12\x10\n" +
@@ -981,7 +1009,8 @@ const file_turnmesh_v1_engine_proto_rawDesc = "" +
 	"\x05units\x18\x04 \x01(\v2\x12.turnmesh.v1.TableR\x05units\x12(\n" +
 	"\x05sites\x18\x05 \x01(\v2\x12.turnmesh.v1.TableR\x05sites\x12(\n" +
 	"\x05sides\x18\x06 \x01(\v2\x12.turnmesh.v1.TableR\x05sides\x12*\n" +
-	"\x06fallen\x18\a \x01(\v2\x12.turnmesh.v1.TableR\x06fallen\"9\n" +
+	"\x06fallen\x18\a \x01(\v2\x12.turnmesh.v1.TableR\x06fallen\x12(\n" +
+	"\x05stats\x18( \x01(\v2\x12.turnmesh.v1.TableR\x05stats\"9\n" +
 	"\x05Table\x12\x18\n" +
 	"\acolumns\x18\x01 \x01(\x05R\acolumns\x12\x16\n" +
 	"\x06values\x18\x02 \x03(\x11R\x06values\"\xb7\x04\n" +
@@ -1002,13 +1031,14 @@ const file_turnmesh_v1_engine_proto_rawDesc = "" +
 	"iterations\x12\x1b\n" +
 	"\tcut_short\x18\f \x01(\bR\bcutShort\x120\n" +
 	"\boverlays\x18\r \x03(\v2\x14.turnmesh.v1.OverlayR\boverlays\x12*\n" +
-	"\x06routes\x18\x0e \x03(\v2\x12.turnmesh.v1.RouteR\x06routes\"\x8a\x01\n" +
+	"\x06routes\x18\x0e \x03(\v2\x12.turnmesh.v1.RouteR\x06routes\"\xa0\x01\n" +
 	"\x04Plan\x12*\n" +
 	"\x06orders\x18\x01 \x01(\v2\x12.turnmesh.v1.TableR\x06orders\x12\x18\n" +
 	"\areasons\x18\x02 \x03(\tR\areasons\x12\x12\n" +
 	"\x04gain\x18\x03 \x01(\x02R\x04gain\x12\x12\n" +
 	"\x04tier\x18\x04 \x01(\x05R\x04tier\x12\x14\n" +
-	"\x05aside\x18\x05 \x01(\bR\x05aside\"J\n" +
+	"\x05aside\x18\x05 \x01(\bR\x05aside\x12\x14\n" +
+	"\x05gains\x18( \x03(\x02R\x05gains\"J\n" +
 	"\x04Pull\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x14\n" +
 	"\x05units\x18\x02 \x03(\x05R\x05units\x12\x14\n" +
@@ -1066,26 +1096,28 @@ var file_turnmesh_v1_engine_proto_depIdxs = []int32{
 	2,  // 0: turnmesh.v1.Brief.world:type_name -> turnmesh.v1.PackedWorld
 	1,  // 1: turnmesh.v1.Brief.allowance:type_name -> turnmesh.v1.Allowance
 	4,  // 2: turnmesh.v1.Brief.survey:type_name -> turnmesh.v1.Report
-	12, // 3: turnmesh.v1.Allowance.think:type_name -> google.protobuf.Duration
-	3,  // 4: turnmesh.v1.PackedWorld.units:type_name -> turnmesh.v1.Table
-	3,  // 5: turnmesh.v1.PackedWorld.sites:type_name -> turnmesh.v1.Table
-	3,  // 6: turnmesh.v1.PackedWorld.sides:type_name -> turnmesh.v1.Table
-	3,  // 7: turnmesh.v1.PackedWorld.fallen:type_name -> turnmesh.v1.Table
-	5,  // 8: turnmesh.v1.Report.plans:type_name -> turnmesh.v1.Plan
-	6,  // 9: turnmesh.v1.Report.pulls:type_name -> turnmesh.v1.Pull
-	7,  // 10: turnmesh.v1.Report.goals:type_name -> turnmesh.v1.Goal
-	8,  // 11: turnmesh.v1.Report.engagements:type_name -> turnmesh.v1.Engagement
-	9,  // 12: turnmesh.v1.Report.squads:type_name -> turnmesh.v1.Squad
-	13, // 13: turnmesh.v1.Report.strategy:type_name -> turnmesh.v1.Strategy
-	12, // 14: turnmesh.v1.Report.appetite:type_name -> google.protobuf.Duration
-	10, // 15: turnmesh.v1.Report.overlays:type_name -> turnmesh.v1.Overlay
-	11, // 16: turnmesh.v1.Report.routes:type_name -> turnmesh.v1.Route
-	3,  // 17: turnmesh.v1.Plan.orders:type_name -> turnmesh.v1.Table
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	3,  // 3: turnmesh.v1.Brief.bans:type_name -> turnmesh.v1.Table
+	12, // 4: turnmesh.v1.Allowance.think:type_name -> google.protobuf.Duration
+	3,  // 5: turnmesh.v1.PackedWorld.units:type_name -> turnmesh.v1.Table
+	3,  // 6: turnmesh.v1.PackedWorld.sites:type_name -> turnmesh.v1.Table
+	3,  // 7: turnmesh.v1.PackedWorld.sides:type_name -> turnmesh.v1.Table
+	3,  // 8: turnmesh.v1.PackedWorld.fallen:type_name -> turnmesh.v1.Table
+	3,  // 9: turnmesh.v1.PackedWorld.stats:type_name -> turnmesh.v1.Table
+	5,  // 10: turnmesh.v1.Report.plans:type_name -> turnmesh.v1.Plan
+	6,  // 11: turnmesh.v1.Report.pulls:type_name -> turnmesh.v1.Pull
+	7,  // 12: turnmesh.v1.Report.goals:type_name -> turnmesh.v1.Goal
+	8,  // 13: turnmesh.v1.Report.engagements:type_name -> turnmesh.v1.Engagement
+	9,  // 14: turnmesh.v1.Report.squads:type_name -> turnmesh.v1.Squad
+	13, // 15: turnmesh.v1.Report.strategy:type_name -> turnmesh.v1.Strategy
+	12, // 16: turnmesh.v1.Report.appetite:type_name -> google.protobuf.Duration
+	10, // 17: turnmesh.v1.Report.overlays:type_name -> turnmesh.v1.Overlay
+	11, // 18: turnmesh.v1.Report.routes:type_name -> turnmesh.v1.Route
+	3,  // 19: turnmesh.v1.Plan.orders:type_name -> turnmesh.v1.Table
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_engine_proto_init() }

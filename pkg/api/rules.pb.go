@@ -33,21 +33,25 @@ const (
 	Measure_MEASURE_HEALTH Measure = 2
 	// The enemy units that it has destroyed.
 	Measure_MEASURE_KILLS Measure = 5
+	// The sites that it owns.
+	Measure_MEASURE_SITES Measure = 40
 )
 
 // Enum value maps for Measure.
 var (
 	Measure_name = map[int32]string{
-		0: "MEASURE_UNSPECIFIED",
-		1: "MEASURE_SCORE",
-		2: "MEASURE_HEALTH",
-		5: "MEASURE_KILLS",
+		0:  "MEASURE_UNSPECIFIED",
+		1:  "MEASURE_SCORE",
+		2:  "MEASURE_HEALTH",
+		5:  "MEASURE_KILLS",
+		40: "MEASURE_SITES",
 	}
 	Measure_value = map[string]int32{
 		"MEASURE_UNSPECIFIED": 0,
 		"MEASURE_SCORE":       1,
 		"MEASURE_HEALTH":      2,
 		"MEASURE_KILLS":       5,
+		"MEASURE_SITES":       40,
 	}
 )
 
@@ -102,7 +106,10 @@ type Rules struct {
 	// counter is below this. 0 means 1, so that cooldowns are in turns.
 	CooldownRate int32 `protobuf:"varint,9,opt,name=cooldown_rate,json=cooldownRate,proto3" json:"cooldown_rate,omitempty"`
 	// How attack and defence scale the damage of strikes. Left out, unit types have neither.
-	Advantage     *Advantage `protobuf:"bytes,15,opt,name=advantage,proto3" json:"advantage,omitempty"`
+	Advantage *Advantage `protobuf:"bytes,15,opt,name=advantage,proto3" json:"advantage,omitempty"`
+	// Under fog, where sides take turns: each side is given the terrain and the sites' places at the start.
+	// Otherwise no unit is sent over ground that its side has not seen.
+	KnownMap      bool `protobuf:"varint,40,opt,name=known_map,json=knownMap,proto3" json:"known_map,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -207,6 +214,13 @@ func (x *Rules) GetAdvantage() *Advantage {
 	return nil
 }
 
+func (x *Rules) GetKnownMap() bool {
+	if x != nil {
+		return x.KnownMap
+	}
+	return false
+}
+
 // A kind of unit.
 type UnitType struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -233,11 +247,12 @@ type UnitType struct {
 	DiagonalCooldown int32 `protobuf:"varint,10,opt,name=diagonal_cooldown,json=diagonalCooldown,proto3" json:"diagonal_cooldown,omitempty"`
 	// What a striker's `attack` is set against.
 	Defence int32 `protobuf:"varint,20,opt,name=defence,proto3" json:"defence,omitempty"`
-	// Words by which a weapon's `bonuses` can name several unit types.
+	// Words by which other rules can name several unit types, such as a class of movement or armour.
 	Tags []string `protobuf:"bytes,21,rep,name=tags,proto3" json:"tags,omitempty"`
 	// Where turns go by speed, as for all the fields below: the faster act first.
 	Speed int32 `protobuf:"varint,22,opt,name=speed,proto3" json:"speed,omitempty"`
 	// How far it moves in a turn. Left out, it is its speed, or any distance if it flies.
+	// Where sides take turns, it is the movement that it has to spend on terrain, and 0 means 1.
 	Steps int32 `protobuf:"varint,23,opt,name=steps,proto3" json:"steps,omitempty"`
 	// It passes over units and blocked cells.
 	Flies bool `protobuf:"varint,24,opt,name=flies,proto3" json:"flies,omitempty"`
@@ -252,7 +267,16 @@ type UnitType struct {
 	// The morale that its own army loses for it. Only an army's greatest counts.
 	Unease int32 `protobuf:"varint,29,opt,name=unease,proto3" json:"unease,omitempty"`
 	// The morale that the enemy loses for it. Only an army's greatest counts.
-	Dread         int32 `protobuf:"varint,30,opt,name=dread,proto3" json:"dread,omitempty"`
+	Dread int32 `protobuf:"varint,30,opt,name=dread,proto3" json:"dread,omitempty"`
+	// Where sides take turns, as for all the fields below: more weapons. A strike names one by its
+	// place, `weapon` being 0.
+	OtherWeapons []*Weapon `protobuf:"bytes,40,rep,name=other_weapons,json=otherWeapons,proto3" json:"other_weapons,omitempty"`
+	// It may strike first and move afterwards, in one order.
+	HitAndRun bool `protobuf:"varint,41,opt,name=hit_and_run,json=hitAndRun,proto3" json:"hit_and_run,omitempty"`
+	// What it takes off the accuracy of every blow at it, from 0 to 1.
+	Evasion float64 `protobuf:"fixed64,42,opt,name=evasion,proto3" json:"evasion,omitempty"`
+	// The money that it costs in each upkeep phase.
+	Upkeep        int32 `protobuf:"varint,43,opt,name=upkeep,proto3" json:"upkeep,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -434,13 +458,45 @@ func (x *UnitType) GetDread() int32 {
 	return 0
 }
 
+func (x *UnitType) GetOtherWeapons() []*Weapon {
+	if x != nil {
+		return x.OtherWeapons
+	}
+	return nil
+}
+
+func (x *UnitType) GetHitAndRun() bool {
+	if x != nil {
+		return x.HitAndRun
+	}
+	return false
+}
+
+func (x *UnitType) GetEvasion() float64 {
+	if x != nil {
+		return x.Evasion
+	}
+	return 0
+}
+
+func (x *UnitType) GetUpkeep() int32 {
+	if x != nil {
+		return x.Upkeep
+	}
+	return 0
+}
+
 // A kind of site: something that lies on a cell and takes no orders to move, such as food or a town.
 type SiteType struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Unique among the site types.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// No unit may enter its cell.
-	Blocks        bool `protobuf:"varint,2,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	Blocks bool `protobuf:"varint,2,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	// Where sides take turns, as for all the fields below: what it can make for its owner.
+	Builder *Builder `protobuf:"bytes,40,opt,name=builder,proto3" json:"builder,omitempty"`
+	// How far its owner sees from it under fog. Left out, its own cell.
+	Sight         *Radius `protobuf:"bytes,41,opt,name=sight,proto3" json:"sight,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -489,6 +545,20 @@ func (x *SiteType) GetBlocks() bool {
 	return false
 }
 
+func (x *SiteType) GetBuilder() *Builder {
+	if x != nil {
+		return x.Builder
+	}
+	return nil
+}
+
+func (x *SiteType) GetSight() *Radius {
+	if x != nil {
+		return x.Sight
+	}
+	return nil
+}
+
 // One step of a turn.
 type Phase struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -515,6 +585,8 @@ type Phase struct {
 	//	*Phase_Starve
 	//	*Phase_Attrit
 	//	*Phase_Initiative
+	//	*Phase_SideTurn
+	//	*Phase_Upkeep
 	Mechanism     isPhase_Mechanism `protobuf_oneof:"mechanism"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -728,6 +800,24 @@ func (x *Phase) GetInitiative() *Initiative {
 	return nil
 }
 
+func (x *Phase) GetSideTurn() *SideTurn {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_SideTurn); ok {
+			return x.SideTurn
+		}
+	}
+	return nil
+}
+
+func (x *Phase) GetUpkeep() *Upkeep {
+	if x != nil {
+		if x, ok := x.Mechanism.(*Phase_Upkeep); ok {
+			return x.Upkeep
+		}
+	}
+	return nil
+}
+
 type isPhase_Mechanism interface {
 	isPhase_Mechanism()
 }
@@ -827,6 +917,16 @@ type Phase_Initiative struct {
 	Initiative *Initiative `protobuf:"bytes,30,opt,name=initiative,proto3,oneof"`
 }
 
+type Phase_SideTurn struct {
+	// One whole side acts, and the turn passes to the next.
+	SideTurn *SideTurn `protobuf:"bytes,40,opt,name=side_turn,json=sideTurn,proto3,oneof"`
+}
+
+type Phase_Upkeep struct {
+	// Sides pay for their units.
+	Upkeep *Upkeep `protobuf:"bytes,41,opt,name=upkeep,proto3,oneof"`
+}
+
 func (*Phase_Move) isPhase_Mechanism() {}
 
 func (*Phase_Outnumber) isPhase_Mechanism() {}
@@ -864,6 +964,10 @@ func (*Phase_Starve) isPhase_Mechanism() {}
 func (*Phase_Attrit) isPhase_Mechanism() {}
 
 func (*Phase_Initiative) isPhase_Mechanism() {}
+
+func (*Phase_SideTurn) isPhase_Mechanism() {}
+
+func (*Phase_Upkeep) isPhase_Mechanism() {}
 
 // How a game ends. It also ends when at most one side is left in it.
 type Victory struct {
@@ -939,6 +1043,7 @@ type Defeat struct {
 	//	*Defeat_NoUnits
 	//	*Defeat_NoUnit
 	//	*Defeat_NoSite
+	//	*Defeat_EnemyHolds
 	Without       isDefeat_Without `protobuf_oneof:"without"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1008,6 +1113,15 @@ func (x *Defeat) GetNoSite() string {
 	return ""
 }
 
+func (x *Defeat) GetEnemyHolds() *Holding {
+	if x != nil {
+		if x, ok := x.Without.(*Defeat_EnemyHolds); ok {
+			return x.EnemyHolds
+		}
+	}
+	return nil
+}
+
 type isDefeat_Without interface {
 	isDefeat_Without()
 }
@@ -1027,17 +1141,79 @@ type Defeat_NoSite struct {
 	NoSite string `protobuf:"bytes,3,opt,name=no_site,json=noSite,proto3,oneof"`
 }
 
+type Defeat_EnemyHolds struct {
+	// It has not kept an enemy from holding this many sites.
+	EnemyHolds *Holding `protobuf:"bytes,40,opt,name=enemy_holds,json=enemyHolds,proto3,oneof"`
+}
+
 func (*Defeat_NoUnits) isDefeat_Without() {}
 
 func (*Defeat_NoUnit) isDefeat_Without() {}
 
 func (*Defeat_NoSite) isDefeat_Without() {}
 
+func (*Defeat_EnemyHolds) isDefeat_Without() {}
+
+// A number of sites.
+type Holding struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The site types that count. Left out, all of them.
+	Sites []string `protobuf:"bytes,1,rep,name=sites,proto3" json:"sites,omitempty"`
+	// How many.
+	Count         int32 `protobuf:"varint,2,opt,name=count,proto3" json:"count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Holding) Reset() {
+	*x = Holding{}
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Holding) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Holding) ProtoMessage() {}
+
+func (x *Holding) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Holding.ProtoReflect.Descriptor instead.
+func (*Holding) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Holding) GetSites() []string {
+	if x != nil {
+		return x.Sites
+	}
+	return nil
+}
+
+func (x *Holding) GetCount() int32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
 var File_turnmesh_v1_rules_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\n" +
-	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x19turnmesh/v1/economy.proto\x1a\x1cturnmesh/v1/initiative.proto\x1a\x16turnmesh/v1/move.proto\x1a\x1aturnmesh/v1/sequence.proto\x1a\x18turnmesh/v1/stacks.proto\x1a\x18turnmesh/v1/strike.proto\x1a\x18turnmesh/v1/traits.proto\"\xb7\x03\n" +
+	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x19turnmesh/v1/economy.proto\x1a\x1cturnmesh/v1/initiative.proto\x1a\x16turnmesh/v1/move.proto\x1a\x1aturnmesh/v1/sequence.proto\x1a\x1bturnmesh/v1/side_turn.proto\x1a\x18turnmesh/v1/stacks.proto\x1a\x18turnmesh/v1/strike.proto\x1a\x18turnmesh/v1/traits.proto\"\xd4\x03\n" +
 	"\x05Rules\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x121\n" +
 	"\btopology\x18\x02 \x01(\v2\x15.turnmesh.v1.TopologyR\btopology\x122\n" +
@@ -1050,7 +1226,8 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\x06phases\x18\a \x03(\v2\x12.turnmesh.v1.PhaseR\x06phases\x12.\n" +
 	"\avictory\x18\b \x01(\v2\x14.turnmesh.v1.VictoryR\avictory\x12#\n" +
 	"\rcooldown_rate\x18\t \x01(\x05R\fcooldownRate\x124\n" +
-	"\tadvantage\x18\x0f \x01(\v2\x16.turnmesh.v1.AdvantageR\tadvantage\"\xdc\x04\n" +
+	"\tadvantage\x18\x0f \x01(\v2\x16.turnmesh.v1.AdvantageR\tadvantage\x12\x1b\n" +
+	"\tknown_map\x18( \x01(\bR\bknownMap\"\xe8\x05\n" +
 	"\bUnitType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04cost\x18\x02 \x01(\x05R\x04cost\x12\x14\n" +
@@ -1073,10 +1250,16 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\afaction\x18\x1b \x01(\tR\afaction\x12\x16\n" +
 	"\x06steady\x18\x1c \x01(\bR\x06steady\x12\x16\n" +
 	"\x06unease\x18\x1d \x01(\x05R\x06unease\x12\x14\n" +
-	"\x05dread\x18\x1e \x01(\x05R\x05dread\"6\n" +
+	"\x05dread\x18\x1e \x01(\x05R\x05dread\x128\n" +
+	"\rother_weapons\x18( \x03(\v2\x13.turnmesh.v1.WeaponR\fotherWeapons\x12\x1e\n" +
+	"\vhit_and_run\x18) \x01(\bR\thitAndRun\x12\x18\n" +
+	"\aevasion\x18* \x01(\x01R\aevasion\x12\x16\n" +
+	"\x06upkeep\x18+ \x01(\x05R\x06upkeep\"\x91\x01\n" +
 	"\bSiteType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
-	"\x06blocks\x18\x02 \x01(\bR\x06blocks\"\x9f\a\n" +
+	"\x06blocks\x18\x02 \x01(\bR\x06blocks\x12.\n" +
+	"\abuilder\x18( \x01(\v2\x14.turnmesh.v1.BuilderR\abuilder\x12)\n" +
+	"\x05sight\x18) \x01(\v2\x13.turnmesh.v1.RadiusR\x05sight\"\x84\b\n" +
 	"\x05Phase\x12'\n" +
 	"\x04move\x18\x01 \x01(\v2\x11.turnmesh.v1.MoveH\x00R\x04move\x126\n" +
 	"\toutnumber\x18\x02 \x01(\v2\x16.turnmesh.v1.OutnumberH\x00R\toutnumber\x12'\n" +
@@ -1102,23 +1285,31 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\x06attrit\x18\x18 \x01(\v2\x13.turnmesh.v1.AttritH\x00R\x06attrit\x129\n" +
 	"\n" +
 	"initiative\x18\x1e \x01(\v2\x17.turnmesh.v1.InitiativeH\x00R\n" +
-	"initiativeB\v\n" +
+	"initiative\x124\n" +
+	"\tside_turn\x18( \x01(\v2\x15.turnmesh.v1.SideTurnH\x00R\bsideTurn\x12-\n" +
+	"\x06upkeep\x18) \x01(\v2\x13.turnmesh.v1.UpkeepH\x00R\x06upkeepB\v\n" +
 	"\tmechanism\"\x87\x01\n" +
 	"\aVictory\x12\x1d\n" +
 	"\n" +
 	"turn_limit\x18\x01 \x01(\x05R\tturnLimit\x12-\n" +
 	"\adefeats\x18\x02 \x03(\v2\x13.turnmesh.v1.DefeatR\adefeats\x12.\n" +
-	"\aranking\x18\x03 \x03(\x0e2\x14.turnmesh.v1.MeasureR\aranking\"f\n" +
+	"\aranking\x18\x03 \x03(\x0e2\x14.turnmesh.v1.MeasureR\aranking\"\x9f\x01\n" +
 	"\x06Defeat\x12\x1b\n" +
 	"\bno_units\x18\x01 \x01(\bH\x00R\anoUnits\x12\x19\n" +
 	"\ano_unit\x18\x02 \x01(\tH\x00R\x06noUnit\x12\x19\n" +
-	"\ano_site\x18\x03 \x01(\tH\x00R\x06noSiteB\t\n" +
-	"\awithout*\\\n" +
+	"\ano_site\x18\x03 \x01(\tH\x00R\x06noSite\x127\n" +
+	"\venemy_holds\x18( \x01(\v2\x14.turnmesh.v1.HoldingH\x00R\n" +
+	"enemyHoldsB\t\n" +
+	"\awithout\"5\n" +
+	"\aHolding\x12\x14\n" +
+	"\x05sites\x18\x01 \x03(\tR\x05sites\x12\x14\n" +
+	"\x05count\x18\x02 \x01(\x05R\x05count*o\n" +
 	"\aMeasure\x12\x17\n" +
 	"\x13MEASURE_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rMEASURE_SCORE\x10\x01\x12\x12\n" +
 	"\x0eMEASURE_HEALTH\x10\x02\x12\x11\n" +
-	"\rMEASURE_KILLS\x10\x05B&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\rMEASURE_KILLS\x10\x05\x12\x11\n" +
+	"\rMEASURE_SITES\x10(B&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_rules_proto_rawDescOnce sync.Once
@@ -1133,7 +1324,7 @@ func file_turnmesh_v1_rules_proto_rawDescGZIP() []byte {
 }
 
 var file_turnmesh_v1_rules_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_turnmesh_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_turnmesh_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_turnmesh_v1_rules_proto_goTypes = []any{
 	(Measure)(0),        // 0: turnmesh.v1.Measure
 	(*Rules)(nil),       // 1: turnmesh.v1.Rules
@@ -1142,69 +1333,78 @@ var file_turnmesh_v1_rules_proto_goTypes = []any{
 	(*Phase)(nil),       // 4: turnmesh.v1.Phase
 	(*Victory)(nil),     // 5: turnmesh.v1.Victory
 	(*Defeat)(nil),      // 6: turnmesh.v1.Defeat
-	(*Topology)(nil),    // 7: turnmesh.v1.Topology
-	(*TerrainType)(nil), // 8: turnmesh.v1.TerrainType
-	(*Advantage)(nil),   // 9: turnmesh.v1.Advantage
-	(*Radius)(nil),      // 10: turnmesh.v1.Radius
-	(*Weapon)(nil),      // 11: turnmesh.v1.Weapon
-	(*Builder)(nil),     // 12: turnmesh.v1.Builder
-	(*Move)(nil),        // 13: turnmesh.v1.Move
-	(*Outnumber)(nil),   // 14: turnmesh.v1.Outnumber
-	(*Raze)(nil),        // 15: turnmesh.v1.Raze
-	(*Spawn)(nil),       // 16: turnmesh.v1.Spawn
-	(*Gather)(nil),      // 17: turnmesh.v1.Gather
-	(*Scatter)(nil),     // 18: turnmesh.v1.Scatter
-	(*Strike)(nil),      // 19: turnmesh.v1.Strike
-	(*Build)(nil),       // 20: turnmesh.v1.Build
-	(*OneByOne)(nil),    // 21: turnmesh.v1.OneByOne
-	(*Capture)(nil),     // 22: turnmesh.v1.Capture
-	(*Income)(nil),      // 23: turnmesh.v1.Income
-	(*Regenerate)(nil),  // 24: turnmesh.v1.Regenerate
-	(*Aura)(nil),        // 25: turnmesh.v1.Aura
-	(*Transit)(nil),     // 26: turnmesh.v1.Transit
-	(*Send)(nil),        // 27: turnmesh.v1.Send
-	(*Grow)(nil),        // 28: turnmesh.v1.Grow
-	(*Starve)(nil),      // 29: turnmesh.v1.Starve
-	(*Attrit)(nil),      // 30: turnmesh.v1.Attrit
-	(*Initiative)(nil),  // 31: turnmesh.v1.Initiative
+	(*Holding)(nil),     // 7: turnmesh.v1.Holding
+	(*Topology)(nil),    // 8: turnmesh.v1.Topology
+	(*TerrainType)(nil), // 9: turnmesh.v1.TerrainType
+	(*Advantage)(nil),   // 10: turnmesh.v1.Advantage
+	(*Radius)(nil),      // 11: turnmesh.v1.Radius
+	(*Weapon)(nil),      // 12: turnmesh.v1.Weapon
+	(*Builder)(nil),     // 13: turnmesh.v1.Builder
+	(*Move)(nil),        // 14: turnmesh.v1.Move
+	(*Outnumber)(nil),   // 15: turnmesh.v1.Outnumber
+	(*Raze)(nil),        // 16: turnmesh.v1.Raze
+	(*Spawn)(nil),       // 17: turnmesh.v1.Spawn
+	(*Gather)(nil),      // 18: turnmesh.v1.Gather
+	(*Scatter)(nil),     // 19: turnmesh.v1.Scatter
+	(*Strike)(nil),      // 20: turnmesh.v1.Strike
+	(*Build)(nil),       // 21: turnmesh.v1.Build
+	(*OneByOne)(nil),    // 22: turnmesh.v1.OneByOne
+	(*Capture)(nil),     // 23: turnmesh.v1.Capture
+	(*Income)(nil),      // 24: turnmesh.v1.Income
+	(*Regenerate)(nil),  // 25: turnmesh.v1.Regenerate
+	(*Aura)(nil),        // 26: turnmesh.v1.Aura
+	(*Transit)(nil),     // 27: turnmesh.v1.Transit
+	(*Send)(nil),        // 28: turnmesh.v1.Send
+	(*Grow)(nil),        // 29: turnmesh.v1.Grow
+	(*Starve)(nil),      // 30: turnmesh.v1.Starve
+	(*Attrit)(nil),      // 31: turnmesh.v1.Attrit
+	(*Initiative)(nil),  // 32: turnmesh.v1.Initiative
+	(*SideTurn)(nil),    // 33: turnmesh.v1.SideTurn
+	(*Upkeep)(nil),      // 34: turnmesh.v1.Upkeep
 }
 var file_turnmesh_v1_rules_proto_depIdxs = []int32{
-	7,  // 0: turnmesh.v1.Rules.topology:type_name -> turnmesh.v1.Topology
-	8,  // 1: turnmesh.v1.Rules.terrain:type_name -> turnmesh.v1.TerrainType
+	8,  // 0: turnmesh.v1.Rules.topology:type_name -> turnmesh.v1.Topology
+	9,  // 1: turnmesh.v1.Rules.terrain:type_name -> turnmesh.v1.TerrainType
 	2,  // 2: turnmesh.v1.Rules.unit_types:type_name -> turnmesh.v1.UnitType
 	3,  // 3: turnmesh.v1.Rules.site_types:type_name -> turnmesh.v1.SiteType
 	4,  // 4: turnmesh.v1.Rules.phases:type_name -> turnmesh.v1.Phase
 	5,  // 5: turnmesh.v1.Rules.victory:type_name -> turnmesh.v1.Victory
-	9,  // 6: turnmesh.v1.Rules.advantage:type_name -> turnmesh.v1.Advantage
-	10, // 7: turnmesh.v1.UnitType.sight:type_name -> turnmesh.v1.Radius
-	11, // 8: turnmesh.v1.UnitType.weapon:type_name -> turnmesh.v1.Weapon
-	12, // 9: turnmesh.v1.UnitType.builder:type_name -> turnmesh.v1.Builder
-	13, // 10: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
-	14, // 11: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
-	15, // 12: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
-	16, // 13: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
-	17, // 14: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
-	18, // 15: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
-	19, // 16: turnmesh.v1.Phase.strike:type_name -> turnmesh.v1.Strike
-	20, // 17: turnmesh.v1.Phase.build:type_name -> turnmesh.v1.Build
-	21, // 18: turnmesh.v1.Phase.one_by_one:type_name -> turnmesh.v1.OneByOne
-	22, // 19: turnmesh.v1.Phase.capture:type_name -> turnmesh.v1.Capture
-	23, // 20: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
-	24, // 21: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
-	25, // 22: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
-	26, // 23: turnmesh.v1.Phase.transit:type_name -> turnmesh.v1.Transit
-	27, // 24: turnmesh.v1.Phase.send:type_name -> turnmesh.v1.Send
-	28, // 25: turnmesh.v1.Phase.grow:type_name -> turnmesh.v1.Grow
-	29, // 26: turnmesh.v1.Phase.starve:type_name -> turnmesh.v1.Starve
-	30, // 27: turnmesh.v1.Phase.attrit:type_name -> turnmesh.v1.Attrit
-	31, // 28: turnmesh.v1.Phase.initiative:type_name -> turnmesh.v1.Initiative
-	6,  // 29: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
-	0,  // 30: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
-	31, // [31:31] is the sub-list for method output_type
-	31, // [31:31] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	10, // 6: turnmesh.v1.Rules.advantage:type_name -> turnmesh.v1.Advantage
+	11, // 7: turnmesh.v1.UnitType.sight:type_name -> turnmesh.v1.Radius
+	12, // 8: turnmesh.v1.UnitType.weapon:type_name -> turnmesh.v1.Weapon
+	13, // 9: turnmesh.v1.UnitType.builder:type_name -> turnmesh.v1.Builder
+	12, // 10: turnmesh.v1.UnitType.other_weapons:type_name -> turnmesh.v1.Weapon
+	13, // 11: turnmesh.v1.SiteType.builder:type_name -> turnmesh.v1.Builder
+	11, // 12: turnmesh.v1.SiteType.sight:type_name -> turnmesh.v1.Radius
+	14, // 13: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
+	15, // 14: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
+	16, // 15: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
+	17, // 16: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
+	18, // 17: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
+	19, // 18: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
+	20, // 19: turnmesh.v1.Phase.strike:type_name -> turnmesh.v1.Strike
+	21, // 20: turnmesh.v1.Phase.build:type_name -> turnmesh.v1.Build
+	22, // 21: turnmesh.v1.Phase.one_by_one:type_name -> turnmesh.v1.OneByOne
+	23, // 22: turnmesh.v1.Phase.capture:type_name -> turnmesh.v1.Capture
+	24, // 23: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
+	25, // 24: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
+	26, // 25: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
+	27, // 26: turnmesh.v1.Phase.transit:type_name -> turnmesh.v1.Transit
+	28, // 27: turnmesh.v1.Phase.send:type_name -> turnmesh.v1.Send
+	29, // 28: turnmesh.v1.Phase.grow:type_name -> turnmesh.v1.Grow
+	30, // 29: turnmesh.v1.Phase.starve:type_name -> turnmesh.v1.Starve
+	31, // 30: turnmesh.v1.Phase.attrit:type_name -> turnmesh.v1.Attrit
+	32, // 31: turnmesh.v1.Phase.initiative:type_name -> turnmesh.v1.Initiative
+	33, // 32: turnmesh.v1.Phase.side_turn:type_name -> turnmesh.v1.SideTurn
+	34, // 33: turnmesh.v1.Phase.upkeep:type_name -> turnmesh.v1.Upkeep
+	6,  // 34: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
+	0,  // 35: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
+	7,  // 36: turnmesh.v1.Defeat.enemy_holds:type_name -> turnmesh.v1.Holding
+	37, // [37:37] is the sub-list for method output_type
+	37, // [37:37] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_rules_proto_init() }
@@ -1218,6 +1418,7 @@ func file_turnmesh_v1_rules_proto_init() {
 	file_turnmesh_v1_initiative_proto_init()
 	file_turnmesh_v1_move_proto_init()
 	file_turnmesh_v1_sequence_proto_init()
+	file_turnmesh_v1_side_turn_proto_init()
 	file_turnmesh_v1_stacks_proto_init()
 	file_turnmesh_v1_strike_proto_init()
 	file_turnmesh_v1_traits_proto_init()
@@ -1241,11 +1442,14 @@ func file_turnmesh_v1_rules_proto_init() {
 		(*Phase_Starve)(nil),
 		(*Phase_Attrit)(nil),
 		(*Phase_Initiative)(nil),
+		(*Phase_SideTurn)(nil),
+		(*Phase_Upkeep)(nil),
 	}
 	file_turnmesh_v1_rules_proto_msgTypes[5].OneofWrappers = []any{
 		(*Defeat_NoUnits)(nil),
 		(*Defeat_NoUnit)(nil),
 		(*Defeat_NoSite)(nil),
+		(*Defeat_EnemyHolds)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1253,7 +1457,7 @@ func file_turnmesh_v1_rules_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_rules_proto_rawDesc), len(file_turnmesh_v1_rules_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

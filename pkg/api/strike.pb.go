@@ -57,7 +57,24 @@ type Weapon struct {
 	// A strike may cut down part of a stack.
 	Cull *Cull `protobuf:"bytes,15,opt,name=cull,proto3" json:"cull,omitempty"`
 	// How it shoots, if its range goes beyond the next cell.
-	Missile       *Missile `protobuf:"bytes,16,opt,name=missile,proto3" json:"missile,omitempty"`
+	Missile *Missile `protobuf:"bytes,16,opt,name=missile,proto3" json:"missile,omitempty"`
+	// Where sides take turns, as for all the fields below: the fewest steps away that a target can be.
+	// There, `blows` alternate with the victim's, and `retaliations` counts in each enemy turn, at any range that reaches.
+	MinRange int32 `protobuf:"varint,40,opt,name=min_range,json=minRange,proto3" json:"min_range,omitempty"`
+	// It cannot be used in a turn in which its unit moves.
+	Stands bool `protobuf:"varint,41,opt,name=stands,proto3" json:"stands,omitempty"`
+	// The chance that a blow hits, before evasion is taken off. 0 means 1.
+	Accuracy float64 `protobuf:"fixed64,42,opt,name=accuracy,proto3" json:"accuracy,omitempty"`
+	// A blow that hits may do more.
+	Critical *Critical `protobuf:"bytes,43,opt,name=critical,proto3" json:"critical,omitempty"`
+	// In retaliating it strikes before the attacker, unless that has first strike too.
+	FirstStrike bool `protobuf:"varint,44,opt,name=first_strike,json=firstStrike,proto3" json:"first_strike,omitempty"`
+	// What its damage is multiplied by in retaliating. 0 means 1.
+	RetaliationFactor float64 `protobuf:"fixed64,45,opt,name=retaliation_factor,json=retaliationFactor,proto3" json:"retaliation_factor,omitempty"`
+	// Only a weapon of the same kind, such as "melee", strikes back at it.
+	Kind string `protobuf:"bytes,46,opt,name=kind,proto3" json:"kind,omitempty"`
+	// On killing a neighbour, its unit takes the victim's cell.
+	Advances      bool `protobuf:"varint,47,opt,name=advances,proto3" json:"advances,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -204,6 +221,62 @@ func (x *Weapon) GetMissile() *Missile {
 	return nil
 }
 
+func (x *Weapon) GetMinRange() int32 {
+	if x != nil {
+		return x.MinRange
+	}
+	return 0
+}
+
+func (x *Weapon) GetStands() bool {
+	if x != nil {
+		return x.Stands
+	}
+	return false
+}
+
+func (x *Weapon) GetAccuracy() float64 {
+	if x != nil {
+		return x.Accuracy
+	}
+	return 0
+}
+
+func (x *Weapon) GetCritical() *Critical {
+	if x != nil {
+		return x.Critical
+	}
+	return nil
+}
+
+func (x *Weapon) GetFirstStrike() bool {
+	if x != nil {
+		return x.FirstStrike
+	}
+	return false
+}
+
+func (x *Weapon) GetRetaliationFactor() float64 {
+	if x != nil {
+		return x.RetaliationFactor
+	}
+	return 0
+}
+
+func (x *Weapon) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Weapon) GetAdvances() bool {
+	if x != nil {
+		return x.Advances
+	}
+	return false
+}
+
 // Each unit with a `strike` action hits an enemy in range of its weapon.
 type Strike struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -212,7 +285,22 @@ type Strike struct {
 	// A unit may move or strike in a turn, but not both.
 	InsteadOfMove bool `protobuf:"varint,2,opt,name=instead_of_move,json=insteadOfMove,proto3" json:"instead_of_move,omitempty"`
 	// A unit that is free to strike and was not told to hits the nearest enemy in range (ties: lowest id).
-	Unprompted    bool `protobuf:"varint,3,opt,name=unprompted,proto3" json:"unprompted,omitempty"`
+	Unprompted bool `protobuf:"varint,3,opt,name=unprompted,proto3" json:"unprompted,omitempty"`
+	// Where sides take turns, as for all the fields below: the share of damage, from 0 to 1, that falls
+	// with the striker's health. There, `at_once` makes a blow and its answer land together.
+	ByHealth float64 `protobuf:"fixed64,40,opt,name=by_health,json=byHealth,proto3" json:"by_health,omitempty"`
+	// The `share` of a cover falls with the health of the unit in it.
+	CoverByHealth bool `protobuf:"varint,41,opt,name=cover_by_health,json=coverByHealth,proto3" json:"cover_by_health,omitempty"`
+	// The share of damage added for each other enemy next to the victim.
+	Flanking float64 `protobuf:"fixed64,42,opt,name=flanking,proto3" json:"flanking,omitempty"`
+	// A unit whose `speed` exceeds the other's by this much has twice its blows. 0 means never.
+	FollowUp int32 `protobuf:"varint,43,opt,name=follow_up,json=followUp,proto3" json:"follow_up,omitempty"`
+	// A unit strikes back only at a neighbour.
+	AdjacentRetaliation bool `protobuf:"varint,44,opt,name=adjacent_retaliation,json=adjacentRetaliation,proto3" json:"adjacent_retaliation,omitempty"`
+	// Damage is rounded to the nearest point, not down.
+	RoundToNearest bool `protobuf:"varint,45,opt,name=round_to_nearest,json=roundToNearest,proto3" json:"round_to_nearest,omitempty"`
+	// A hit may do no damage. Otherwise it does at least 1.
+	HarmlessHits  bool `protobuf:"varint,46,opt,name=harmless_hits,json=harmlessHits,proto3" json:"harmless_hits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -264,6 +352,55 @@ func (x *Strike) GetInsteadOfMove() bool {
 func (x *Strike) GetUnprompted() bool {
 	if x != nil {
 		return x.Unprompted
+	}
+	return false
+}
+
+func (x *Strike) GetByHealth() float64 {
+	if x != nil {
+		return x.ByHealth
+	}
+	return 0
+}
+
+func (x *Strike) GetCoverByHealth() bool {
+	if x != nil {
+		return x.CoverByHealth
+	}
+	return false
+}
+
+func (x *Strike) GetFlanking() float64 {
+	if x != nil {
+		return x.Flanking
+	}
+	return 0
+}
+
+func (x *Strike) GetFollowUp() int32 {
+	if x != nil {
+		return x.FollowUp
+	}
+	return 0
+}
+
+func (x *Strike) GetAdjacentRetaliation() bool {
+	if x != nil {
+		return x.AdjacentRetaliation
+	}
+	return false
+}
+
+func (x *Strike) GetRoundToNearest() bool {
+	if x != nil {
+		return x.RoundToNearest
+	}
+	return false
+}
+
+func (x *Strike) GetHarmlessHits() bool {
+	if x != nil {
+		return x.HarmlessHits
 	}
 	return false
 }
@@ -335,12 +472,20 @@ func (x *Aura) GetDamage() int32 {
 // Units regain health, up to that of a fresh one.
 type Regenerate struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The unit type.
+	// The unit type or tag. Left out, every unit.
 	Unit string `protobuf:"bytes,1,opt,name=unit,proto3" json:"unit,omitempty"`
 	// The health regained.
 	Amount int32 `protobuf:"varint,2,opt,name=amount,proto3" json:"amount,omitempty"`
 	// It happens on turns whose number is a multiple of this. 0 means 1.
-	Every         int32 `protobuf:"varint,3,opt,name=every,proto3" json:"every,omitempty"`
+	Every int32 `protobuf:"varint,3,opt,name=every,proto3" json:"every,omitempty"`
+	// Only on a site of one of these types that the unit's side owns.
+	OnSites []string `protobuf:"bytes,40,rep,name=on_sites,json=onSites,proto3" json:"on_sites,omitempty"`
+	// Only next to a friend of one of these unit types or tags.
+	Beside []string `protobuf:"bytes,41,rep,name=beside,proto3" json:"beside,omitempty"`
+	// Where sides take turns: only a unit that did nothing in its side's latest turn.
+	Resting bool `protobuf:"varint,42,opt,name=resting,proto3" json:"resting,omitempty"`
+	// The side pays the share of the unit's cost that is healed. Without the money, nothing is.
+	Paid          bool `protobuf:"varint,43,opt,name=paid,proto3" json:"paid,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -396,11 +541,39 @@ func (x *Regenerate) GetEvery() int32 {
 	return 0
 }
 
+func (x *Regenerate) GetOnSites() []string {
+	if x != nil {
+		return x.OnSites
+	}
+	return nil
+}
+
+func (x *Regenerate) GetBeside() []string {
+	if x != nil {
+		return x.Beside
+	}
+	return nil
+}
+
+func (x *Regenerate) GetResting() bool {
+	if x != nil {
+		return x.Resting
+	}
+	return false
+}
+
+func (x *Regenerate) GetPaid() bool {
+	if x != nil {
+		return x.Paid
+	}
+	return false
+}
+
 var File_turnmesh_v1_strike_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_strike_proto_rawDesc = "" +
 	"\n" +
-	"\x18turnmesh/v1/strike.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/traits.proto\"\x86\x05\n" +
+	"\x18turnmesh/v1/strike.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/traits.proto\"\x8c\a\n" +
 	"\x06Weapon\x12)\n" +
 	"\x05range\x18\x01 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\x12\x16\n" +
 	"\x06damage\x18\x02 \x01(\x05R\x06damage\x12>\n" +
@@ -421,25 +594,44 @@ const file_turnmesh_v1_strike_proto_rawDesc = "" +
 	"\x06sweeps\x18\r \x01(\bR\x06sweeps\x12(\n" +
 	"\x05drain\x18\x0e \x01(\v2\x12.turnmesh.v1.DrainR\x05drain\x12%\n" +
 	"\x04cull\x18\x0f \x01(\v2\x11.turnmesh.v1.CullR\x04cull\x12.\n" +
-	"\amissile\x18\x10 \x01(\v2\x14.turnmesh.v1.MissileR\amissile\x1a;\n" +
+	"\amissile\x18\x10 \x01(\v2\x14.turnmesh.v1.MissileR\amissile\x12\x1b\n" +
+	"\tmin_range\x18( \x01(\x05R\bminRange\x12\x16\n" +
+	"\x06stands\x18) \x01(\bR\x06stands\x12\x1a\n" +
+	"\baccuracy\x18* \x01(\x01R\baccuracy\x121\n" +
+	"\bcritical\x18+ \x01(\v2\x15.turnmesh.v1.CriticalR\bcritical\x12!\n" +
+	"\ffirst_strike\x18, \x01(\bR\vfirstStrike\x12-\n" +
+	"\x12retaliation_factor\x18- \x01(\x01R\x11retaliationFactor\x12\x12\n" +
+	"\x04kind\x18. \x01(\tR\x04kind\x12\x1a\n" +
+	"\badvances\x18/ \x01(\bR\badvances\x1a;\n" +
 	"\rDamageToEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"i\n" +
+	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"\xe9\x02\n" +
 	"\x06Strike\x12\x17\n" +
 	"\aat_once\x18\x01 \x01(\bR\x06atOnce\x12&\n" +
 	"\x0finstead_of_move\x18\x02 \x01(\bR\rinsteadOfMove\x12\x1e\n" +
 	"\n" +
 	"unprompted\x18\x03 \x01(\bR\n" +
-	"unprompted\"]\n" +
+	"unprompted\x12\x1b\n" +
+	"\tby_health\x18( \x01(\x01R\bbyHealth\x12&\n" +
+	"\x0fcover_by_health\x18) \x01(\bR\rcoverByHealth\x12\x1a\n" +
+	"\bflanking\x18* \x01(\x01R\bflanking\x12\x1b\n" +
+	"\tfollow_up\x18+ \x01(\x05R\bfollowUp\x121\n" +
+	"\x14adjacent_retaliation\x18, \x01(\bR\x13adjacentRetaliation\x12(\n" +
+	"\x10round_to_nearest\x18- \x01(\bR\x0eroundToNearest\x12#\n" +
+	"\rharmless_hits\x18. \x01(\bR\fharmlessHits\"]\n" +
 	"\x04Aura\x12\x12\n" +
 	"\x04unit\x18\x01 \x01(\tR\x04unit\x12)\n" +
 	"\x05range\x18\x02 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\x12\x16\n" +
-	"\x06damage\x18\x03 \x01(\x05R\x06damage\"N\n" +
+	"\x06damage\x18\x03 \x01(\x05R\x06damage\"\xaf\x01\n" +
 	"\n" +
 	"Regenerate\x12\x12\n" +
 	"\x04unit\x18\x01 \x01(\tR\x04unit\x12\x16\n" +
 	"\x06amount\x18\x02 \x01(\x05R\x06amount\x12\x14\n" +
-	"\x05every\x18\x03 \x01(\x05R\x05everyB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\x05every\x18\x03 \x01(\x05R\x05every\x12\x19\n" +
+	"\bon_sites\x18( \x03(\tR\aonSites\x12\x16\n" +
+	"\x06beside\x18) \x03(\tR\x06beside\x12\x18\n" +
+	"\aresting\x18* \x01(\bR\aresting\x12\x12\n" +
+	"\x04paid\x18+ \x01(\bR\x04paidB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_strike_proto_rawDescOnce sync.Once
@@ -466,6 +658,7 @@ var file_turnmesh_v1_strike_proto_goTypes = []any{
 	(*Drain)(nil),      // 8: turnmesh.v1.Drain
 	(*Cull)(nil),       // 9: turnmesh.v1.Cull
 	(*Missile)(nil),    // 10: turnmesh.v1.Missile
+	(*Critical)(nil),   // 11: turnmesh.v1.Critical
 }
 var file_turnmesh_v1_strike_proto_depIdxs = []int32{
 	5,  // 0: turnmesh.v1.Weapon.range:type_name -> turnmesh.v1.Radius
@@ -475,12 +668,13 @@ var file_turnmesh_v1_strike_proto_depIdxs = []int32{
 	8,  // 4: turnmesh.v1.Weapon.drain:type_name -> turnmesh.v1.Drain
 	9,  // 5: turnmesh.v1.Weapon.cull:type_name -> turnmesh.v1.Cull
 	10, // 6: turnmesh.v1.Weapon.missile:type_name -> turnmesh.v1.Missile
-	5,  // 7: turnmesh.v1.Aura.range:type_name -> turnmesh.v1.Radius
-	8,  // [8:8] is the sub-list for method output_type
-	8,  // [8:8] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	11, // 7: turnmesh.v1.Weapon.critical:type_name -> turnmesh.v1.Critical
+	5,  // 8: turnmesh.v1.Aura.range:type_name -> turnmesh.v1.Radius
+	9,  // [9:9] is the sub-list for method output_type
+	9,  // [9:9] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_strike_proto_init() }

@@ -21,6 +21,64 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// How a lead of attack over defence turns into damage.
+type Curve int32
+
+const (
+	// By `gain` or `loss` for each point.
+	Curve_CURVE_UNSPECIFIED Curve = 0
+	// Multiplied by 1 + `gain` for each point of lead, and divided by it for each point behind.
+	Curve_CURVE_COMPOUND Curve = 1
+	// The lead is added to the damage.
+	Curve_CURVE_FLAT Curve = 2
+	// The attacker's attack and the defender's defence, each scaled by health before the exchange, are
+	// two forces. Each unit deals the share of its damage that its force is of their sum.
+	Curve_CURVE_FORCES Curve = 3
+)
+
+// Enum value maps for Curve.
+var (
+	Curve_name = map[int32]string{
+		0: "CURVE_UNSPECIFIED",
+		1: "CURVE_COMPOUND",
+		2: "CURVE_FLAT",
+		3: "CURVE_FORCES",
+	}
+	Curve_value = map[string]int32{
+		"CURVE_UNSPECIFIED": 0,
+		"CURVE_COMPOUND":    1,
+		"CURVE_FLAT":        2,
+		"CURVE_FORCES":      3,
+	}
+)
+
+func (x Curve) Enum() *Curve {
+	p := new(Curve)
+	*p = x
+	return p
+}
+
+func (x Curve) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Curve) Descriptor() protoreflect.EnumDescriptor {
+	return file_turnmesh_v1_traits_proto_enumTypes[0].Descriptor()
+}
+
+func (Curve) Type() protoreflect.EnumType {
+	return &file_turnmesh_v1_traits_proto_enumTypes[0]
+}
+
+func (x Curve) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Curve.Descriptor instead.
+func (Curve) EnumDescriptor() ([]byte, []int) {
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{0}
+}
+
 // How a striker's `attack` and its victim's `defence` scale damage.
 type Advantage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -31,7 +89,9 @@ type Advantage struct {
 	// The share of damage lost for each point by which defence exceeds attack.
 	Loss float64 `protobuf:"fixed64,3,opt,name=loss,proto3" json:"loss,omitempty"`
 	// The most points that count towards `loss`. 0 means no limit.
-	LossPoints    int32 `protobuf:"varint,4,opt,name=loss_points,json=lossPoints,proto3" json:"loss_points,omitempty"`
+	LossPoints int32 `protobuf:"varint,4,opt,name=loss_points,json=lossPoints,proto3" json:"loss_points,omitempty"`
+	// How a lead in attack turns into damage. All but the first need sides that take turns.
+	Curve         Curve `protobuf:"varint,40,opt,name=curve,proto3,enum=turnmesh.v1.Curve" json:"curve,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -94,6 +154,68 @@ func (x *Advantage) GetLossPoints() int32 {
 	return 0
 }
 
+func (x *Advantage) GetCurve() Curve {
+	if x != nil {
+		return x.Curve
+	}
+	return Curve_CURVE_UNSPECIFIED
+}
+
+// A chance that a blow does more.
+type Critical struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The chance, from 0 to 1.
+	Chance float64 `protobuf:"fixed64,1,opt,name=chance,proto3" json:"chance,omitempty"`
+	// What the damage is multiplied by.
+	Factor        float64 `protobuf:"fixed64,2,opt,name=factor,proto3" json:"factor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Critical) Reset() {
+	*x = Critical{}
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Critical) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Critical) ProtoMessage() {}
+
+func (x *Critical) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Critical.ProtoReflect.Descriptor instead.
+func (*Critical) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Critical) GetChance() float64 {
+	if x != nil {
+		return x.Chance
+	}
+	return 0
+}
+
+func (x *Critical) GetFactor() float64 {
+	if x != nil {
+		return x.Factor
+	}
+	return 0
+}
+
 // More or less damage to some victims.
 type Bonus struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -107,7 +229,7 @@ type Bonus struct {
 
 func (x *Bonus) Reset() {
 	*x = Bonus{}
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[1]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -119,7 +241,7 @@ func (x *Bonus) String() string {
 func (*Bonus) ProtoMessage() {}
 
 func (x *Bonus) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[1]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -132,7 +254,7 @@ func (x *Bonus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Bonus.ProtoReflect.Descriptor instead.
 func (*Bonus) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{1}
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Bonus) GetAgainst() string {
@@ -162,7 +284,7 @@ type Falloff struct {
 
 func (x *Falloff) Reset() {
 	*x = Falloff{}
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[2]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -174,7 +296,7 @@ func (x *Falloff) String() string {
 func (*Falloff) ProtoMessage() {}
 
 func (x *Falloff) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[2]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -187,7 +309,7 @@ func (x *Falloff) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Falloff.ProtoReflect.Descriptor instead.
 func (*Falloff) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{2}
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Falloff) GetBeyond() *Radius {
@@ -217,7 +339,7 @@ type Cull struct {
 
 func (x *Cull) Reset() {
 	*x = Cull{}
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[3]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -229,7 +351,7 @@ func (x *Cull) String() string {
 func (*Cull) ProtoMessage() {}
 
 func (x *Cull) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[3]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -242,7 +364,7 @@ func (x *Cull) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cull.ProtoReflect.Descriptor instead.
 func (*Cull) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{3}
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Cull) GetChance() float64 {
@@ -274,7 +396,7 @@ type Drain struct {
 
 func (x *Drain) Reset() {
 	*x = Drain{}
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[4]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -286,7 +408,7 @@ func (x *Drain) String() string {
 func (*Drain) ProtoMessage() {}
 
 func (x *Drain) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[4]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -299,7 +421,7 @@ func (x *Drain) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drain.ProtoReflect.Descriptor instead.
 func (*Drain) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{4}
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Drain) GetOwn() float64 {
@@ -343,7 +465,7 @@ type Missile struct {
 
 func (x *Missile) Reset() {
 	*x = Missile{}
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[5]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -355,7 +477,7 @@ func (x *Missile) String() string {
 func (*Missile) ProtoMessage() {}
 
 func (x *Missile) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_traits_proto_msgTypes[5]
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -368,7 +490,7 @@ func (x *Missile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Missile.ProtoReflect.Descriptor instead.
 func (*Missile) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{5}
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Missile) GetShots() int32 {
@@ -410,14 +532,18 @@ var File_turnmesh_v1_traits_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_traits_proto_rawDesc = "" +
 	"\n" +
-	"\x18turnmesh/v1/traits.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\"u\n" +
+	"\x18turnmesh/v1/traits.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\"\x9f\x01\n" +
 	"\tAdvantage\x12\x12\n" +
 	"\x04gain\x18\x01 \x01(\x01R\x04gain\x12\x1f\n" +
 	"\vgain_points\x18\x02 \x01(\x05R\n" +
 	"gainPoints\x12\x12\n" +
 	"\x04loss\x18\x03 \x01(\x01R\x04loss\x12\x1f\n" +
 	"\vloss_points\x18\x04 \x01(\x05R\n" +
-	"lossPoints\"9\n" +
+	"lossPoints\x12(\n" +
+	"\x05curve\x18( \x01(\x0e2\x12.turnmesh.v1.CurveR\x05curve\":\n" +
+	"\bCritical\x12\x16\n" +
+	"\x06chance\x18\x01 \x01(\x01R\x06chance\x12\x16\n" +
+	"\x06factor\x18\x02 \x01(\x01R\x06factor\"9\n" +
 	"\x05Bonus\x12\x18\n" +
 	"\aagainst\x18\x01 \x01(\tR\aagainst\x12\x16\n" +
 	"\x06factor\x18\x02 \x01(\x01R\x06factor\"N\n" +
@@ -436,7 +562,13 @@ const file_turnmesh_v1_traits_proto_rawDesc = "" +
 	"\x06volley\x18\x02 \x01(\x05R\x06volley\x12\x1a\n" +
 	"\bsplashes\x18\x03 \x01(\bR\bsplashes\x12!\n" +
 	"\fclose_factor\x18\x04 \x01(\x01R\vcloseFactor\x12\x1e\n" +
-	"\von_the_move\x18\x05 \x01(\bR\tonTheMoveB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\von_the_move\x18\x05 \x01(\bR\tonTheMove*T\n" +
+	"\x05Curve\x12\x15\n" +
+	"\x11CURVE_UNSPECIFIED\x10\x00\x12\x12\n" +
+	"\x0eCURVE_COMPOUND\x10\x01\x12\x0e\n" +
+	"\n" +
+	"CURVE_FLAT\x10\x02\x12\x10\n" +
+	"\fCURVE_FORCES\x10\x03B&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_traits_proto_rawDescOnce sync.Once
@@ -450,23 +582,27 @@ func file_turnmesh_v1_traits_proto_rawDescGZIP() []byte {
 	return file_turnmesh_v1_traits_proto_rawDescData
 }
 
-var file_turnmesh_v1_traits_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_turnmesh_v1_traits_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_turnmesh_v1_traits_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_turnmesh_v1_traits_proto_goTypes = []any{
-	(*Advantage)(nil), // 0: turnmesh.v1.Advantage
-	(*Bonus)(nil),     // 1: turnmesh.v1.Bonus
-	(*Falloff)(nil),   // 2: turnmesh.v1.Falloff
-	(*Cull)(nil),      // 3: turnmesh.v1.Cull
-	(*Drain)(nil),     // 4: turnmesh.v1.Drain
-	(*Missile)(nil),   // 5: turnmesh.v1.Missile
-	(*Radius)(nil),    // 6: turnmesh.v1.Radius
+	(Curve)(0),        // 0: turnmesh.v1.Curve
+	(*Advantage)(nil), // 1: turnmesh.v1.Advantage
+	(*Critical)(nil),  // 2: turnmesh.v1.Critical
+	(*Bonus)(nil),     // 3: turnmesh.v1.Bonus
+	(*Falloff)(nil),   // 4: turnmesh.v1.Falloff
+	(*Cull)(nil),      // 5: turnmesh.v1.Cull
+	(*Drain)(nil),     // 6: turnmesh.v1.Drain
+	(*Missile)(nil),   // 7: turnmesh.v1.Missile
+	(*Radius)(nil),    // 8: turnmesh.v1.Radius
 }
 var file_turnmesh_v1_traits_proto_depIdxs = []int32{
-	6, // 0: turnmesh.v1.Falloff.beyond:type_name -> turnmesh.v1.Radius
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	0, // 0: turnmesh.v1.Advantage.curve:type_name -> turnmesh.v1.Curve
+	8, // 1: turnmesh.v1.Falloff.beyond:type_name -> turnmesh.v1.Radius
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_traits_proto_init() }
@@ -480,13 +616,14 @@ func file_turnmesh_v1_traits_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_traits_proto_rawDesc), len(file_turnmesh_v1_traits_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   6,
+			NumEnums:      1,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_turnmesh_v1_traits_proto_goTypes,
 		DependencyIndexes: file_turnmesh_v1_traits_proto_depIdxs,
+		EnumInfos:         file_turnmesh_v1_traits_proto_enumTypes,
 		MessageInfos:      file_turnmesh_v1_traits_proto_msgTypes,
 	}.Build()
 	File_turnmesh_v1_traits_proto = out.File

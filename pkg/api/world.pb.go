@@ -24,7 +24,7 @@ const (
 // What one side is shown at the start of a turn.
 type Observation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The turn's number, from 1. It must rise through a match. 0 means the one after the last.
+	// The turn's number, from 1. It never falls, and the same turn may be asked again. 0 means the one after the last.
 	Turn int32 `protobuf:"varint,1,opt,name=turn,proto3" json:"turn,omitempty"`
 	// Every unit in view, all of one's own among them.
 	Units []*Unit `protobuf:"bytes,2,rep,name=units,proto3" json:"units,omitempty"`
@@ -37,7 +37,11 @@ type Observation struct {
 	// Units seen to die in the last turn, where they fell.
 	Fallen []*Unit `protobuf:"bytes,6,rep,name=fallen,proto3" json:"fallen,omitempty"`
 	// Where units take turns one at a time: the id of the unit to act.
-	Active        *int32 `protobuf:"varint,7,opt,name=active,proto3,oneof" json:"active,omitempty"`
+	Active *int32 `protobuf:"varint,7,opt,name=active,proto3,oneof" json:"active,omitempty"`
+	// Where sides take turns: whose turn it is. In a game file's start, leave it out to have side 0's turn begin.
+	ActiveSide *int32 `protobuf:"varint,40,opt,name=active_side,json=activeSide,proto3,oneof" json:"active_side,omitempty"`
+	// What the side could do this turn that the rules do not know of, and that takes no unit.
+	Offers        []*Offer `protobuf:"bytes,41,rep,name=offers,proto3" json:"offers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -121,6 +125,20 @@ func (x *Observation) GetActive() int32 {
 	return 0
 }
 
+func (x *Observation) GetActiveSide() int32 {
+	if x != nil && x.ActiveSide != nil {
+		return *x.ActiveSide
+	}
+	return 0
+}
+
+func (x *Observation) GetOffers() []*Offer {
+	if x != nil {
+		return x.Offers
+	}
+	return nil
+}
+
 // A unit, or a stack of like units.
 type Unit struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -151,6 +169,7 @@ type Unit struct {
 	// For a stack on a link: how many turns until it lands, 1 being this turn.
 	LandsIn int32 `protobuf:"varint,13,opt,name=lands_in,json=landsIn,proto3" json:"lands_in,omitempty"`
 	// Where turns go by speed, as for all the fields below: it has had its turn in this round.
+	// Where sides take turns, too: it can do nothing more in this turn.
 	Acted bool `protobuf:"varint,20,opt,name=acted,proto3" json:"acted,omitempty"`
 	// It has put off its turn in this round.
 	Waited bool `protobuf:"varint,21,opt,name=waited,proto3" json:"waited,omitempty"`
@@ -165,7 +184,15 @@ type Unit struct {
 	// Its count when the battle began. 0 means its present count.
 	FullCount int32 `protobuf:"varint,26,opt,name=full_count,json=fullCount,proto3" json:"full_count,omitempty"`
 	// The rounds that it has seen begin since the last death on either side.
-	Lull          int32 `protobuf:"varint,27,opt,name=lull,proto3" json:"lull,omitempty"`
+	Lull int32 `protobuf:"varint,27,opt,name=lull,proto3" json:"lull,omitempty"`
+	// Where sides take turns: it has moved in this turn, and may still strike, capture or build.
+	Moved bool `protobuf:"varint,40,opt,name=moved,proto3" json:"moved,omitempty"`
+	// How it differs from its type.
+	Stats *Stats `protobuf:"bytes,41,opt,name=stats,proto3" json:"stats,omitempty"`
+	// What it could do this turn that the rules do not know of, or do not know the value of.
+	Offers []*Offer `protobuf:"bytes,42,rep,name=offers,proto3" json:"offers,omitempty"`
+	// What it may not do this turn, though the rules allow it. Its offers are exempt.
+	Ban           *Ban `protobuf:"bytes,43,opt,name=ban,proto3" json:"ban,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -347,6 +374,34 @@ func (x *Unit) GetLull() int32 {
 	return 0
 }
 
+func (x *Unit) GetMoved() bool {
+	if x != nil {
+		return x.Moved
+	}
+	return false
+}
+
+func (x *Unit) GetStats() *Stats {
+	if x != nil {
+		return x.Stats
+	}
+	return nil
+}
+
+func (x *Unit) GetOffers() []*Offer {
+	if x != nil {
+		return x.Offers
+	}
+	return nil
+}
+
+func (x *Unit) GetBan() *Ban {
+	if x != nil {
+		return x.Ban
+	}
+	return nil
+}
+
 // Something that lies on a cell.
 type Site struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -361,7 +416,11 @@ type Site struct {
 	// Its node, on a graph.
 	Node string `protobuf:"bytes,5,opt,name=node,proto3" json:"node,omitempty"`
 	// How many units it supports, where units grow on it.
-	Size          int32 `protobuf:"varint,6,opt,name=size,proto3" json:"size,omitempty"`
+	Size int32 `protobuf:"varint,6,opt,name=size,proto3" json:"size,omitempty"`
+	// How far its capture has got.
+	Progress int32 `protobuf:"varint,40,opt,name=progress,proto3" json:"progress,omitempty"`
+	// The side that made that progress. Left out, whichever holds it next.
+	Taker         *int32 `protobuf:"varint,41,opt,name=taker,proto3,oneof" json:"taker,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -434,6 +493,20 @@ func (x *Site) GetNode() string {
 func (x *Site) GetSize() int32 {
 	if x != nil {
 		return x.Size
+	}
+	return 0
+}
+
+func (x *Site) GetProgress() int32 {
+	if x != nil {
+		return x.Progress
+	}
+	return 0
+}
+
+func (x *Site) GetTaker() int32 {
+	if x != nil && x.Taker != nil {
+		return *x.Taker
 	}
 	return 0
 }
@@ -575,7 +648,7 @@ func (x *Ground) GetY() int32 {
 	return 0
 }
 
-// What one unit is to do. A unit with no order stays where it is.
+// What one unit is to do. A unit with no order stays where it is. A site's build has no unit, and the site's position.
 type Order struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The unit's id. In an order sent to a referee, leave it out to mean the unit at this position.
@@ -593,7 +666,11 @@ type Order struct {
 	// Why, in plain words.
 	Reason string `protobuf:"bytes,7,opt,name=reason,proto3" json:"reason,omitempty"`
 	// The expected gain, in the worth of the cheapest unit type.
-	Gain          float32 `protobuf:"fixed32,8,opt,name=gain,proto3" json:"gain,omitempty"`
+	Gain float32 `protobuf:"fixed32,8,opt,name=gain,proto3" json:"gain,omitempty"`
+	// The name of the offer that it takes up, after any actions.
+	Offer string `protobuf:"bytes,40,opt,name=offer,proto3" json:"offer,omitempty"`
+	// Where sides take turns: dice or fog bear on this order, so it is worth asking again after it.
+	AskAgain      bool `protobuf:"varint,41,opt,name=ask_again,json=askAgain,proto3" json:"ask_again,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -684,6 +761,20 @@ func (x *Order) GetGain() float32 {
 	return 0
 }
 
+func (x *Order) GetOffer() string {
+	if x != nil {
+		return x.Offer
+	}
+	return ""
+}
+
+func (x *Order) GetAskAgain() bool {
+	if x != nil {
+		return x.AskAgain
+	}
+	return false
+}
+
 // One thing that a unit does.
 type Action struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -696,6 +787,7 @@ type Action struct {
 	//	*Action_Send
 	//	*Action_Build
 	//	*Action_Wait
+	//	*Action_Capture
 	Kind          isAction_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -783,6 +875,15 @@ func (x *Action) GetWait() *WaitAction {
 	return nil
 }
 
+func (x *Action) GetCapture() *CaptureAction {
+	if x != nil {
+		if x, ok := x.Kind.(*Action_Capture); ok {
+			return x.Capture
+		}
+	}
+	return nil
+}
+
 type isAction_Kind interface {
 	isAction_Kind()
 }
@@ -812,6 +913,11 @@ type Action_Wait struct {
 	Wait *WaitAction `protobuf:"bytes,5,opt,name=wait,proto3,oneof"`
 }
 
+type Action_Capture struct {
+	// Work at taking the site on the unit's cell.
+	Capture *CaptureAction `protobuf:"bytes,40,opt,name=capture,proto3,oneof"`
+}
+
 func (*Action_Move) isAction_Kind() {}
 
 func (*Action_Strike) isAction_Kind() {}
@@ -822,6 +928,8 @@ func (*Action_Build) isAction_Kind() {}
 
 func (*Action_Wait) isAction_Kind() {}
 
+func (*Action_Capture) isAction_Kind() {}
+
 // An attack on one unit.
 type StrikeAction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -830,7 +938,9 @@ type StrikeAction struct {
 	// The cell aimed at. Left out, it is the victim's own.
 	At *Position `protobuf:"bytes,2,opt,name=at,proto3" json:"at,omitempty"`
 	// The cell struck from, for a unit that fills two. Left out, it is the unit's own.
-	From          *Position `protobuf:"bytes,3,opt,name=from,proto3" json:"from,omitempty"`
+	From *Position `protobuf:"bytes,3,opt,name=from,proto3" json:"from,omitempty"`
+	// Which weapon, for a unit with several: 0 for `weapon`, 1 for the first of `other_weapons`.
+	Weapon        int32 `protobuf:"varint,40,opt,name=weapon,proto3" json:"weapon,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -884,6 +994,13 @@ func (x *StrikeAction) GetFrom() *Position {
 		return x.From
 	}
 	return nil
+}
+
+func (x *StrikeAction) GetWeapon() int32 {
+	if x != nil {
+		return x.Weapon
+	}
+	return 0
 }
 
 // Part of a stack leaving for a neighbouring node.
@@ -1033,11 +1150,350 @@ func (*WaitAction) Descriptor() ([]byte, []int) {
 	return file_turnmesh_v1_world_proto_rawDescGZIP(), []int{10}
 }
 
+// A turn's work at taking a site.
+type CaptureAction struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CaptureAction) Reset() {
+	*x = CaptureAction{}
+	mi := &file_turnmesh_v1_world_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CaptureAction) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CaptureAction) ProtoMessage() {}
+
+func (x *CaptureAction) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_world_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CaptureAction.ProtoReflect.Descriptor instead.
+func (*CaptureAction) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_world_proto_rawDescGZIP(), []int{11}
+}
+
+// How one unit differs from its type, through experience, equipment or a spell. Each is added to the
+// type's, and may be negative.
+type Stats struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// To its health when unhurt.
+	Health int32 `protobuf:"varint,1,opt,name=health,proto3" json:"health,omitempty"`
+	// To its movement.
+	Steps int32 `protobuf:"varint,2,opt,name=steps,proto3" json:"steps,omitempty"`
+	// To the range of its weapons, in cells.
+	Range int32 `protobuf:"varint,3,opt,name=range,proto3" json:"range,omitempty"`
+	// To its sight, in cells.
+	Sight int32 `protobuf:"varint,4,opt,name=sight,proto3" json:"sight,omitempty"`
+	// To the `attack` of its weapons.
+	Attack int32 `protobuf:"varint,5,opt,name=attack,proto3" json:"attack,omitempty"`
+	// To its `defence`.
+	Defence int32 `protobuf:"varint,6,opt,name=defence,proto3" json:"defence,omitempty"`
+	// To its damage, as a share: 0.2 is a fifth more.
+	Damage float64 `protobuf:"fixed64,7,opt,name=damage,proto3" json:"damage,omitempty"`
+	// To its worth, as a share.
+	Worth         float64 `protobuf:"fixed64,8,opt,name=worth,proto3" json:"worth,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Stats) Reset() {
+	*x = Stats{}
+	mi := &file_turnmesh_v1_world_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Stats) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Stats) ProtoMessage() {}
+
+func (x *Stats) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_world_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Stats.ProtoReflect.Descriptor instead.
+func (*Stats) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_world_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Stats) GetHealth() int32 {
+	if x != nil {
+		return x.Health
+	}
+	return 0
+}
+
+func (x *Stats) GetSteps() int32 {
+	if x != nil {
+		return x.Steps
+	}
+	return 0
+}
+
+func (x *Stats) GetRange() int32 {
+	if x != nil {
+		return x.Range
+	}
+	return 0
+}
+
+func (x *Stats) GetSight() int32 {
+	if x != nil {
+		return x.Sight
+	}
+	return 0
+}
+
+func (x *Stats) GetAttack() int32 {
+	if x != nil {
+		return x.Attack
+	}
+	return 0
+}
+
+func (x *Stats) GetDefence() int32 {
+	if x != nil {
+		return x.Defence
+	}
+	return 0
+}
+
+func (x *Stats) GetDamage() float64 {
+	if x != nil {
+		return x.Damage
+	}
+	return 0
+}
+
+func (x *Stats) GetWorth() float64 {
+	if x != nil {
+		return x.Worth
+	}
+	return 0
+}
+
+// Something that the game lets a unit or a side do, and what it is worth. It is taken if it is worth
+// more than the orders that it displaces.
+type Offer struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game's word for it, which comes back in `Order.offer`.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What it gains, in the worth of the cheapest unit type.
+	Value float32 `protobuf:"fixed32,2,opt,name=value,proto3" json:"value,omitempty"`
+	// The side's money that it takes.
+	Cost int32 `protobuf:"varint,3,opt,name=cost,proto3" json:"cost,omitempty"`
+	// What the unit must do first, such as move to a cell. These must be legal by the rules.
+	Actions []*Action `protobuf:"bytes,4,rep,name=actions,proto3" json:"actions,omitempty"`
+	// The unit can still carry out another order.
+	Free bool `protobuf:"varint,5,opt,name=free,proto3" json:"free,omitempty"`
+	// Of the offers with the same group, at most one is taken.
+	Group         string `protobuf:"bytes,6,opt,name=group,proto3" json:"group,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Offer) Reset() {
+	*x = Offer{}
+	mi := &file_turnmesh_v1_world_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Offer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Offer) ProtoMessage() {}
+
+func (x *Offer) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_world_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Offer.ProtoReflect.Descriptor instead.
+func (*Offer) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_world_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Offer) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Offer) GetValue() float32 {
+	if x != nil {
+		return x.Value
+	}
+	return 0
+}
+
+func (x *Offer) GetCost() int32 {
+	if x != nil {
+		return x.Cost
+	}
+	return 0
+}
+
+func (x *Offer) GetActions() []*Action {
+	if x != nil {
+		return x.Actions
+	}
+	return nil
+}
+
+func (x *Offer) GetFree() bool {
+	if x != nil {
+		return x.Free
+	}
+	return false
+}
+
+func (x *Offer) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
+}
+
+// What a unit may not do.
+type Ban struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Anything at all, its offers aside.
+	All bool `protobuf:"varint,1,opt,name=all,proto3" json:"all,omitempty"`
+	// Move, or send.
+	Move bool `protobuf:"varint,2,opt,name=move,proto3" json:"move,omitempty"`
+	// Strike.
+	Strike bool `protobuf:"varint,3,opt,name=strike,proto3" json:"strike,omitempty"`
+	// Build.
+	Build bool `protobuf:"varint,4,opt,name=build,proto3" json:"build,omitempty"`
+	// Capture by order.
+	Capture bool `protobuf:"varint,5,opt,name=capture,proto3" json:"capture,omitempty"`
+	// Move or send to these cells.
+	Cells []*Position `protobuf:"bytes,6,rep,name=cells,proto3" json:"cells,omitempty"`
+	// Strike the units with these ids.
+	Targets       []int32 `protobuf:"varint,7,rep,packed,name=targets,proto3" json:"targets,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ban) Reset() {
+	*x = Ban{}
+	mi := &file_turnmesh_v1_world_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ban) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ban) ProtoMessage() {}
+
+func (x *Ban) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_world_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ban.ProtoReflect.Descriptor instead.
+func (*Ban) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_world_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Ban) GetAll() bool {
+	if x != nil {
+		return x.All
+	}
+	return false
+}
+
+func (x *Ban) GetMove() bool {
+	if x != nil {
+		return x.Move
+	}
+	return false
+}
+
+func (x *Ban) GetStrike() bool {
+	if x != nil {
+		return x.Strike
+	}
+	return false
+}
+
+func (x *Ban) GetBuild() bool {
+	if x != nil {
+		return x.Build
+	}
+	return false
+}
+
+func (x *Ban) GetCapture() bool {
+	if x != nil {
+		return x.Capture
+	}
+	return false
+}
+
+func (x *Ban) GetCells() []*Position {
+	if x != nil {
+		return x.Cells
+	}
+	return nil
+}
+
+func (x *Ban) GetTargets() []int32 {
+	if x != nil {
+		return x.Targets
+	}
+	return nil
+}
+
 var File_turnmesh_v1_world_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\n" +
-	"\x17turnmesh/v1/world.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\"\x9c\x02\n" +
+	"\x17turnmesh/v1/world.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\"\xfe\x02\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\x05R\x04turn\x12'\n" +
 	"\x05units\x18\x02 \x03(\v2\x11.turnmesh.v1.UnitR\x05units\x12'\n" +
@@ -1045,8 +1501,12 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\x05sides\x18\x04 \x03(\v2\x11.turnmesh.v1.SideR\x05sides\x12+\n" +
 	"\x06ground\x18\x05 \x03(\v2\x13.turnmesh.v1.GroundR\x06ground\x12)\n" +
 	"\x06fallen\x18\x06 \x03(\v2\x11.turnmesh.v1.UnitR\x06fallen\x12\x1b\n" +
-	"\x06active\x18\a \x01(\x05H\x00R\x06active\x88\x01\x01B\t\n" +
-	"\a_active\"\x80\x04\n" +
+	"\x06active\x18\a \x01(\x05H\x00R\x06active\x88\x01\x01\x12$\n" +
+	"\vactive_side\x18( \x01(\x05H\x01R\n" +
+	"activeSide\x88\x01\x01\x12*\n" +
+	"\x06offers\x18) \x03(\v2\x12.turnmesh.v1.OfferR\x06offersB\t\n" +
+	"\a_activeB\x0e\n" +
+	"\f_active_side\"\x90\x05\n" +
 	"\x04Unit\x12\x13\n" +
 	"\x02id\x18\x01 \x01(\x05H\x00R\x02id\x88\x01\x01\x12\x12\n" +
 	"\x04side\x18\x02 \x01(\x05R\x04side\x12\x12\n" +
@@ -1074,16 +1534,23 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\x06morale\x18\x19 \x01(\x05R\x06morale\x12\x1d\n" +
 	"\n" +
 	"full_count\x18\x1a \x01(\x05R\tfullCount\x12\x12\n" +
-	"\x04lull\x18\x1b \x01(\x05R\x04lullB\x05\n" +
-	"\x03_id\"\x80\x01\n" +
+	"\x04lull\x18\x1b \x01(\x05R\x04lull\x12\x14\n" +
+	"\x05moved\x18( \x01(\bR\x05moved\x12(\n" +
+	"\x05stats\x18) \x01(\v2\x12.turnmesh.v1.StatsR\x05stats\x12*\n" +
+	"\x06offers\x18* \x03(\v2\x12.turnmesh.v1.OfferR\x06offers\x12\"\n" +
+	"\x03ban\x18+ \x01(\v2\x10.turnmesh.v1.BanR\x03banB\x05\n" +
+	"\x03_id\"\xc1\x01\n" +
 	"\x04Site\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x17\n" +
 	"\x04side\x18\x02 \x01(\x05H\x00R\x04side\x88\x01\x01\x12\f\n" +
 	"\x01x\x18\x03 \x01(\x05R\x01x\x12\f\n" +
 	"\x01y\x18\x04 \x01(\x05R\x01y\x12\x12\n" +
 	"\x04node\x18\x05 \x01(\tR\x04node\x12\x12\n" +
-	"\x04size\x18\x06 \x01(\x05R\x04sizeB\a\n" +
-	"\x05_side\"\\\n" +
+	"\x04size\x18\x06 \x01(\x05R\x04size\x12\x1a\n" +
+	"\bprogress\x18( \x01(\x05R\bprogress\x12\x19\n" +
+	"\x05taker\x18) \x01(\x05H\x01R\x05taker\x88\x01\x01B\a\n" +
+	"\x05_sideB\b\n" +
+	"\x06_taker\"\\\n" +
 	"\x04Side\x12\x12\n" +
 	"\x04side\x18\x01 \x01(\x05R\x04side\x12\x14\n" +
 	"\x05money\x18\x02 \x01(\x05R\x05money\x12\x14\n" +
@@ -1092,7 +1559,7 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\x06Ground\x12\x18\n" +
 	"\aterrain\x18\x01 \x01(\tR\aterrain\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x05R\x01x\x12\f\n" +
-	"\x01y\x18\x03 \x01(\x05R\x01y\"\xcc\x01\n" +
+	"\x01y\x18\x03 \x01(\x05R\x01y\"\xff\x01\n" +
 	"\x05Order\x12\x17\n" +
 	"\x04unit\x18\x01 \x01(\x05H\x00R\x04unit\x88\x01\x01\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x05R\x01x\x12\f\n" +
@@ -1101,19 +1568,23 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\aactions\x18\x05 \x03(\v2\x13.turnmesh.v1.ActionR\aactions\x12\x16\n" +
 	"\x06engine\x18\x06 \x01(\tR\x06engine\x12\x16\n" +
 	"\x06reason\x18\a \x01(\tR\x06reason\x12\x12\n" +
-	"\x04gain\x18\b \x01(\x02R\x04gainB\a\n" +
-	"\x05_unit\"\x82\x02\n" +
+	"\x04gain\x18\b \x01(\x02R\x04gain\x12\x14\n" +
+	"\x05offer\x18( \x01(\tR\x05offer\x12\x1b\n" +
+	"\task_again\x18) \x01(\bR\baskAgainB\a\n" +
+	"\x05_unit\"\xba\x02\n" +
 	"\x06Action\x12+\n" +
 	"\x04move\x18\x01 \x01(\v2\x15.turnmesh.v1.PositionH\x00R\x04move\x123\n" +
 	"\x06strike\x18\x02 \x01(\v2\x19.turnmesh.v1.StrikeActionH\x00R\x06strike\x12-\n" +
 	"\x04send\x18\x03 \x01(\v2\x17.turnmesh.v1.SendActionH\x00R\x04send\x120\n" +
 	"\x05build\x18\x04 \x01(\v2\x18.turnmesh.v1.BuildActionH\x00R\x05build\x12-\n" +
-	"\x04wait\x18\x05 \x01(\v2\x17.turnmesh.v1.WaitActionH\x00R\x04waitB\x06\n" +
-	"\x04kind\"x\n" +
+	"\x04wait\x18\x05 \x01(\v2\x17.turnmesh.v1.WaitActionH\x00R\x04wait\x126\n" +
+	"\acapture\x18( \x01(\v2\x1a.turnmesh.v1.CaptureActionH\x00R\acaptureB\x06\n" +
+	"\x04kind\"\x90\x01\n" +
 	"\fStrikeAction\x12\x16\n" +
 	"\x06target\x18\x01 \x01(\x05R\x06target\x12%\n" +
 	"\x02at\x18\x02 \x01(\v2\x15.turnmesh.v1.PositionR\x02at\x12)\n" +
-	"\x04from\x18\x03 \x01(\v2\x15.turnmesh.v1.PositionR\x04from\"2\n" +
+	"\x04from\x18\x03 \x01(\v2\x15.turnmesh.v1.PositionR\x04from\x12\x16\n" +
+	"\x06weapon\x18( \x01(\x05R\x06weapon\"2\n" +
 	"\n" +
 	"SendAction\x12\x0e\n" +
 	"\x02to\x18\x01 \x01(\tR\x02to\x12\x14\n" +
@@ -1122,7 +1593,32 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12%\n" +
 	"\x02at\x18\x02 \x01(\v2\x15.turnmesh.v1.PositionR\x02at\"\f\n" +
 	"\n" +
-	"WaitActionB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"WaitAction\"\x0f\n" +
+	"\rCaptureAction\"\xc1\x01\n" +
+	"\x05Stats\x12\x16\n" +
+	"\x06health\x18\x01 \x01(\x05R\x06health\x12\x14\n" +
+	"\x05steps\x18\x02 \x01(\x05R\x05steps\x12\x14\n" +
+	"\x05range\x18\x03 \x01(\x05R\x05range\x12\x14\n" +
+	"\x05sight\x18\x04 \x01(\x05R\x05sight\x12\x16\n" +
+	"\x06attack\x18\x05 \x01(\x05R\x06attack\x12\x18\n" +
+	"\adefence\x18\x06 \x01(\x05R\adefence\x12\x16\n" +
+	"\x06damage\x18\a \x01(\x01R\x06damage\x12\x14\n" +
+	"\x05worth\x18\b \x01(\x01R\x05worth\"\x9e\x01\n" +
+	"\x05Offer\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x02R\x05value\x12\x12\n" +
+	"\x04cost\x18\x03 \x01(\x05R\x04cost\x12-\n" +
+	"\aactions\x18\x04 \x03(\v2\x13.turnmesh.v1.ActionR\aactions\x12\x12\n" +
+	"\x04free\x18\x05 \x01(\bR\x04free\x12\x14\n" +
+	"\x05group\x18\x06 \x01(\tR\x05group\"\xba\x01\n" +
+	"\x03Ban\x12\x10\n" +
+	"\x03all\x18\x01 \x01(\bR\x03all\x12\x12\n" +
+	"\x04move\x18\x02 \x01(\bR\x04move\x12\x16\n" +
+	"\x06strike\x18\x03 \x01(\bR\x06strike\x12\x14\n" +
+	"\x05build\x18\x04 \x01(\bR\x05build\x12\x18\n" +
+	"\acapture\x18\x05 \x01(\bR\acapture\x12+\n" +
+	"\x05cells\x18\x06 \x03(\v2\x15.turnmesh.v1.PositionR\x05cells\x12\x18\n" +
+	"\atargets\x18\a \x03(\x05R\atargetsB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_world_proto_rawDescOnce sync.Once
@@ -1136,20 +1632,24 @@ func file_turnmesh_v1_world_proto_rawDescGZIP() []byte {
 	return file_turnmesh_v1_world_proto_rawDescData
 }
 
-var file_turnmesh_v1_world_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_turnmesh_v1_world_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_turnmesh_v1_world_proto_goTypes = []any{
-	(*Observation)(nil),  // 0: turnmesh.v1.Observation
-	(*Unit)(nil),         // 1: turnmesh.v1.Unit
-	(*Site)(nil),         // 2: turnmesh.v1.Site
-	(*Side)(nil),         // 3: turnmesh.v1.Side
-	(*Ground)(nil),       // 4: turnmesh.v1.Ground
-	(*Order)(nil),        // 5: turnmesh.v1.Order
-	(*Action)(nil),       // 6: turnmesh.v1.Action
-	(*StrikeAction)(nil), // 7: turnmesh.v1.StrikeAction
-	(*SendAction)(nil),   // 8: turnmesh.v1.SendAction
-	(*BuildAction)(nil),  // 9: turnmesh.v1.BuildAction
-	(*WaitAction)(nil),   // 10: turnmesh.v1.WaitAction
-	(*Position)(nil),     // 11: turnmesh.v1.Position
+	(*Observation)(nil),   // 0: turnmesh.v1.Observation
+	(*Unit)(nil),          // 1: turnmesh.v1.Unit
+	(*Site)(nil),          // 2: turnmesh.v1.Site
+	(*Side)(nil),          // 3: turnmesh.v1.Side
+	(*Ground)(nil),        // 4: turnmesh.v1.Ground
+	(*Order)(nil),         // 5: turnmesh.v1.Order
+	(*Action)(nil),        // 6: turnmesh.v1.Action
+	(*StrikeAction)(nil),  // 7: turnmesh.v1.StrikeAction
+	(*SendAction)(nil),    // 8: turnmesh.v1.SendAction
+	(*BuildAction)(nil),   // 9: turnmesh.v1.BuildAction
+	(*WaitAction)(nil),    // 10: turnmesh.v1.WaitAction
+	(*CaptureAction)(nil), // 11: turnmesh.v1.CaptureAction
+	(*Stats)(nil),         // 12: turnmesh.v1.Stats
+	(*Offer)(nil),         // 13: turnmesh.v1.Offer
+	(*Ban)(nil),           // 14: turnmesh.v1.Ban
+	(*Position)(nil),      // 15: turnmesh.v1.Position
 }
 var file_turnmesh_v1_world_proto_depIdxs = []int32{
 	1,  // 0: turnmesh.v1.Observation.units:type_name -> turnmesh.v1.Unit
@@ -1157,20 +1657,27 @@ var file_turnmesh_v1_world_proto_depIdxs = []int32{
 	3,  // 2: turnmesh.v1.Observation.sides:type_name -> turnmesh.v1.Side
 	4,  // 3: turnmesh.v1.Observation.ground:type_name -> turnmesh.v1.Ground
 	1,  // 4: turnmesh.v1.Observation.fallen:type_name -> turnmesh.v1.Unit
-	6,  // 5: turnmesh.v1.Order.actions:type_name -> turnmesh.v1.Action
-	11, // 6: turnmesh.v1.Action.move:type_name -> turnmesh.v1.Position
-	7,  // 7: turnmesh.v1.Action.strike:type_name -> turnmesh.v1.StrikeAction
-	8,  // 8: turnmesh.v1.Action.send:type_name -> turnmesh.v1.SendAction
-	9,  // 9: turnmesh.v1.Action.build:type_name -> turnmesh.v1.BuildAction
-	10, // 10: turnmesh.v1.Action.wait:type_name -> turnmesh.v1.WaitAction
-	11, // 11: turnmesh.v1.StrikeAction.at:type_name -> turnmesh.v1.Position
-	11, // 12: turnmesh.v1.StrikeAction.from:type_name -> turnmesh.v1.Position
-	11, // 13: turnmesh.v1.BuildAction.at:type_name -> turnmesh.v1.Position
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	13, // 5: turnmesh.v1.Observation.offers:type_name -> turnmesh.v1.Offer
+	12, // 6: turnmesh.v1.Unit.stats:type_name -> turnmesh.v1.Stats
+	13, // 7: turnmesh.v1.Unit.offers:type_name -> turnmesh.v1.Offer
+	14, // 8: turnmesh.v1.Unit.ban:type_name -> turnmesh.v1.Ban
+	6,  // 9: turnmesh.v1.Order.actions:type_name -> turnmesh.v1.Action
+	15, // 10: turnmesh.v1.Action.move:type_name -> turnmesh.v1.Position
+	7,  // 11: turnmesh.v1.Action.strike:type_name -> turnmesh.v1.StrikeAction
+	8,  // 12: turnmesh.v1.Action.send:type_name -> turnmesh.v1.SendAction
+	9,  // 13: turnmesh.v1.Action.build:type_name -> turnmesh.v1.BuildAction
+	10, // 14: turnmesh.v1.Action.wait:type_name -> turnmesh.v1.WaitAction
+	11, // 15: turnmesh.v1.Action.capture:type_name -> turnmesh.v1.CaptureAction
+	15, // 16: turnmesh.v1.StrikeAction.at:type_name -> turnmesh.v1.Position
+	15, // 17: turnmesh.v1.StrikeAction.from:type_name -> turnmesh.v1.Position
+	15, // 18: turnmesh.v1.BuildAction.at:type_name -> turnmesh.v1.Position
+	6,  // 19: turnmesh.v1.Offer.actions:type_name -> turnmesh.v1.Action
+	15, // 20: turnmesh.v1.Ban.cells:type_name -> turnmesh.v1.Position
+	21, // [21:21] is the sub-list for method output_type
+	21, // [21:21] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_world_proto_init() }
@@ -1189,6 +1696,7 @@ func file_turnmesh_v1_world_proto_init() {
 		(*Action_Send)(nil),
 		(*Action_Build)(nil),
 		(*Action_Wait)(nil),
+		(*Action_Capture)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1196,7 +1704,7 @@ func file_turnmesh_v1_world_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_world_proto_rawDesc), len(file_turnmesh_v1_world_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -33,6 +33,18 @@ func (r Radius) Extent() int32 {
 	return cmp.Or(r.Steps, int32(math.Sqrt(float64(r.Squared))))
 }
 
+// Grown is the radius with some cells more, or fewer. One that reached a neighbour still does.
+func (r Radius) Grown(cells int32) Radius {
+	if cells == 0 {
+		return r
+	}
+	if r.Steps > 0 {
+		return Radius{Steps: min(max(r.Steps+cells, 1), MaxRadius)}
+	}
+	length := min(max(math.Sqrt(float64(r.Squared))+float64(cells), 1), MaxRadius)
+	return Radius{Squared: int32(math.Round(length * length))}
+}
+
 // Within reports whether two grid cells are within r of each other.
 func (b *Board) Within(from, to Cell, r Radius) bool {
 	if r.Steps > 0 {

@@ -22,6 +22,14 @@ func Orders(plan *api.Plan) []world.Order {
 	return orders
 }
 
+// Share is what the ith of a plan's n orders gains.
+func Share(plan *api.Plan, i, n int) float32 {
+	if gains := plan.GetGains(); len(gains) == n {
+		return gains[i]
+	}
+	return plan.GetGain() / float32(n)
+}
+
 // CheckReport refuses a report that points outside the world, so that its readers need not check.
 func CheckReport(c *world.Catalog, w *world.World, r *api.Report) error {
 	units := func(indexes ...int32) bool { return allBelow(indexes, len(w.Units)) }
@@ -52,7 +60,7 @@ func CheckReport(c *world.Catalog, w *world.World, r *api.Report) error {
 func soundPlan(c *world.Catalog, w *world.World, plan *api.Plan) bool {
 	orders, reasons := Orders(plan), len(plan.GetReasons())
 	whole := len(orders) > 0 || len(plan.GetOrders().GetValues()) == 0
-	return whole && finite(plan.GetGain()) && (reasons == 1 || reasons == len(orders)) &&
+	return whole && finite(plan.GetGain()) && all(plan.GetGains(), finite) && (reasons == 1 || reasons == len(orders)) &&
 		all(orders, func(o world.Order) bool { return c.CheckOrder(w, &o) == nil })
 }
 

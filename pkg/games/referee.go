@@ -1,6 +1,8 @@
 package games
 
 import (
+	"slices"
+
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/fault"
@@ -18,8 +20,9 @@ type FileReferee struct {
 
 	world     *world.World
 	firstTurn int32
-	hidden    []uint8  // under fog: 0 for each cell in view of the seat being shown
-	charted   [][]bool // under fog: for each seat, the cells whose terrain it has been told
+	hidden    []uint8      // under fog: 0 for each cell in view of the seat being shown
+	charted   [][]bool     // under fog: for each seat, the cells whose terrain it has been told
+	mapped    []world.Site // on a known map: the sites as they were at the start
 }
 
 // NewFileReferee checks a position and starts a match from it.
@@ -49,6 +52,9 @@ func RefereeOf(r *rules.Rules, w *world.World, seed uint64) *FileReferee {
 	w.Turn = max(w.Turn, 1)
 	f := &FileReferee{Rules: r, Stepper: r.NewStepper(), Dice: new(search.NewRand(seed, 0)), world: w, firstTurn: w.Turn}
 	f.Stepper.Open(w, f.Dice)
+	if r.Spec.GetKnownMap() {
+		f.mapped = slices.Clone(w.Sites)
+	}
 	if r.Fog {
 		f.hidden = make([]uint8, w.Board.Size)
 		for range w.Sides {
@@ -61,19 +67,22 @@ func RefereeOf(r *rules.Rules, w *world.World, seed uint64) *FileReferee {
 // World is the whole truth.
 func (f *FileReferee) World() *world.World { return f.world }
 
-// Match gives the rules and the board. Under fog, terrain is left to be discovered.
+// Match gives the rules and the board. Under fog, terrain is left to be discovered unless the map is known.
 func (f *FileReferee) Match(seat int) *api.Match {
 	layout := f.world.Board.Layout()
-	if !f.Rules.Fog && !f.world.Board.IsGraph() {
+	if (!f.Rules.Fog || f.Rules.Spec.GetKnownMap()) && !f.world.Board.IsGraph() {
 		layout.Cells = f.world.Terrain
 	}
 	return &api.Match{Rules: f.Rules.Spec, Board: layout, Side: int32(seat)}
 }
 
-// ToAct lists the side of the active unit if there is one, or else every side in play.
+// ToAct lists the active side, or that of the active unit, if there is one, or else every side in play.
 func (f *FileReferee) ToAct() []int {
 	if f.Rules.Over(f.world) {
 		return nil
+	}
+	if side := rules.ActiveSide(f.world); side != world.Nobody {
+		return []int{int(side)}
 	}
 	for i := range f.world.Units {
 		if u := &f.world.Units[i]; u.Active != 0 {
@@ -94,8 +103,11 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 	w, side := f.world, int32(seat)
 	seen := &api.Observation{Turn: w.Turn, Ground: f.look(side)}
 	inView := func(c board.Cell) bool { return !f.Rules.Fog || f.hidden[c] == 0 }
+	if active := rules.ActiveSide(w); active != world.Nobody {
+		seen.ActiveSide = &active
+	}
 	for i := range w.Units {
-		if u := &w.Units[i]; inView(u.Cell) {
+		if u := &w.Units[i]; inView(u.Cell) && (!f.Rules.Fog || f.Rules.SideTurn == nil || f.Rules.Spots(w, side, u)) {
 			seen.Units = append(seen.Units, f.show(*u, side))
 			if u.Active != 0 {
 				seen.Active = new(u.ID)
@@ -110,6 +122,8 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 	for i := range w.Sites {
 		if site := &w.Sites[i]; inView(site.Cell) {
 			seen.Sites = append(seen.Sites, f.Rules.EncodeSite(w.Board, site))
+		} else if f.mapped != nil && w.Turn == f.firstTurn {
+			seen.Sites = append(seen.Sites, f.Rules.EncodeSite(w.Board, &f.mapped[i]))
 		}
 	}
 	for i, holdings := range w.Sides {
@@ -125,7 +139,7 @@ func (f *FileReferee) show(u world.Unit, side int32) *api.Unit {
 	if f.Rules.Fog && u.Side != side {
 		u.MoveWait, u.ActWait, u.Money = 0, 0, 0
 	}
-	return f.Rules.EncodeUnit(f.world.Board, &u)
+	return f.Rules.EncodeUnitOf(f.world, &u)
 }
 
 // look works out a side's view, and lists the ground in it that the side has not been told.
@@ -139,7 +153,7 @@ func (f *FileReferee) look(side int32) (news []*api.Ground) {
 	f.Rules.Look(f.world, side, f.hidden)
 	charted := f.charted[side]
 	for c, terrain := range f.world.Terrain {
-		if f.hidden[c] == 0 && terrain != 0 && !charted[c] {
+		if f.hidden[c] == 0 && terrain != 0 && !charted[c] && f.mapped == nil {
 			charted[c] = true
 			x, y := f.world.Board.XY(board.Cell(c))
 			news = append(news, &api.Ground{Terrain: f.Rules.TerrainNames[terrain], X: x, Y: y})
@@ -159,6 +173,13 @@ func (f *FileReferee) Step(orders [][]*api.Order) (illegal []int) {
 	}
 	f.Stepper.Step(f.world, all, f.Dice)
 	return illegal
+}
+
+// Act plays some of a seat's orders and leaves its turn open, where sides take turns. It counts the illegal ones.
+func (f *FileReferee) Act(seat int, given []*api.Order) (illegal int) {
+	legal := f.Accept(seat, given)
+	f.Stepper.Act(f.world, legal, f.Dice)
+	return len(given) - len(legal)
 }
 
 // Accept reads one seat's orders, and keeps the legal ones.

@@ -81,11 +81,11 @@ func (w *Writer) Scene(truth *world.World) {
 	w.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Scene{Scene: scene}})
 }
 
-// foldUnits leaves out where each unit came from, which the last scene shows.
+// foldUnits leaves out where each unit came from, which the last scene shows, and its own stats.
 func foldUnits(units []world.Unit) *api.Columns {
 	rows := append([]world.Unit(nil), units...)
 	for i := range rows {
-		rows[i].Came, rows[i].Still = 0, 0
+		rows[i].Came, rows[i].Still, rows[i].Own = 0, 0, 0
 	}
 	return account.Fold(world.PackRows(rows))
 }

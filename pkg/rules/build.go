@@ -14,11 +14,12 @@ import (
 
 // Builder is what a unit type can make.
 type Builder struct {
-	Types     []int32
-	Range     board.Radius
-	Cooldown  int32
-	OwnMoney  bool
-	FixedCell bool
+	Types      []int32
+	Range      board.Radius
+	Cooldown   int32
+	OwnMoney   bool
+	FixedCell  bool
+	From, Onto []bool // by terrain; nil for any
 }
 
 // Build is the phase in which builders make units.
@@ -50,7 +51,10 @@ func (r *Rules) newBuilder(in *api.Builder) (*Builder, error) {
 		}
 		builder.Types, err = append(builder.Types, made), cmp.Or(err, nameErr)
 	}
-	return builder, cmp.Or(err, fault.Range("cooldown", builder.Cooldown, 0, maxCooldown))
+	var fromErr, ontoErr error
+	builder.From, fromErr = among(r.TerrainNames, "from", in.GetFrom())
+	builder.Onto, ontoErr = among(r.TerrainNames, "onto", in.GetOnto())
+	return builder, cmp.Or(err, fromErr, ontoErr, fault.Range("cooldown", builder.Cooldown, 0, maxCooldown))
 }
 
 func (r *Rules) newBuild(in *api.Build) (*Build, error) {
@@ -90,21 +94,17 @@ func (*Build) perform(s *Stepper, unit int32, a *world.Action) error {
 	u := &w.Units[unit]
 	builder, purse, cost := s.rules.Kits[u.Type].Builder, s.rules.Purse(w, u), s.rules.Units[a.Target].Cost
 	at := a.Cell
-	switch {
-	case builder == nil || !slices.Contains(builder.Types, a.Target):
-		return errCannotMake
-	case u.ActWait >= s.rules.Rate:
+	switch err := s.rules.canMake(builder, *purse, a); {
+	case builder != nil && u.ActWait >= s.rules.Rate:
 		return errCooling
-	case *purse < cost:
-		return errTooDear
+	case err != nil:
+		return err
 	case len(w.Units) >= world.MaxUnits:
 		return errNoRoom
 	case at == board.Nowhere:
 		if at = s.birthplace(u, builder); at == board.Nowhere {
 			return errNoRoom
 		}
-	case builder.FixedCell:
-		return errFixedCell
 	case !w.Board.Within(u.Cell, at, builder.Range):
 		return errTooFar
 	}
@@ -116,6 +116,19 @@ func (*Build) perform(s *Stepper, unit int32, a *world.Action) error {
 	s.enlist(u.Side, a.Target, at)
 	if s.rehearsing() && s.rules.Fog && a.Cell == board.Nowhere {
 		s.standing[at] = 0 // the side cannot know which cell the rules will choose
+	}
+	return nil
+}
+
+// canMake says why a builder, which may be nil, cannot carry out a build, room aside.
+func (r *Rules) canMake(builder *Builder, purse int32, a *world.Action) error {
+	switch {
+	case builder == nil || !slices.Contains(builder.Types, a.Target):
+		return errCannotMake
+	case purse < r.Units[a.Target].Cost:
+		return errTooDear
+	case builder.FixedCell && a.Cell != board.Nowhere:
+		return errFixedCell
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -17,6 +18,7 @@ type Weapon struct {
 	Cooldown int32
 	Against  []int32 // one creature's average damage to each unit type; 0 if it cannot attack that type
 	Falloff  *Falloff
+	Handling
 
 	matchups []Matchup // by the victim's type
 }
@@ -74,7 +76,9 @@ func (r *Rules) newWeapon(in *api.Weapon) (*Weapon, error) {
 	if err == nil && slices.Max(weapon.Against) == 0 {
 		err = fault.At("damage", "give the weapon some damage, or leave it out")
 	}
-	return weapon, cmp.Or(err, r.shade(weapon, in),
+	var handlingErr error
+	weapon.Handling, handlingErr = newHandling(in, radius)
+	return weapon, cmp.Or(err, handlingErr, r.shade(weapon, in),
 		fault.Range("damage", in.GetDamage(), 0, world.MaxCount),
 		fault.Range("cooldown", weapon.Cooldown, 1, maxCooldown))
 }
@@ -146,6 +150,7 @@ func checkTags(spec *api.Rules) error {
 
 func checkAdvantage(in *api.Advantage) error {
 	return fault.In("advantage", cmp.Or(
+		fault.Range("curve", int32(in.GetCurve()), 0, int32(api.Curve_CURVE_FORCES)),
 		fault.Range("gain", in.GetGain(), 0, 1),
 		fault.Range("loss", in.GetLoss(), 0, 1),
 		fault.Range("gain_points", in.GetGainPoints(), 0, world.MaxCount),
@@ -156,6 +161,10 @@ func checkAdvantage(in *api.Advantage) error {
 // advantage scales damage for a lead of attack over defence. The conversions forbid a fused
 // multiply-add, which would round differently on some processors.
 func advantage(in *api.Advantage, lead int32) float64 {
+	if in.GetCurve() == api.Curve_CURVE_COMPOUND {
+		lead = max(min(lead, cmp.Or(in.GetGainPoints(), lead)), -cmp.Or(in.GetLossPoints(), -lead))
+		return min(math.Pow(1+in.GetGain(), float64(lead)), maxFactor)
+	}
 	if lead > 0 {
 		return min(1+float64(in.GetGain()*float64(min(lead, cmp.Or(in.GetGainPoints(), lead)))), maxFactor)
 	}

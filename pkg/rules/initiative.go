@@ -93,7 +93,12 @@ func (r *Rules) CheckTurn(w *world.World) error {
 
 // Open readies a starting position that has passed CheckWorld. Where turns go by speed and no unit
 // is active yet, it sets morale and gives the first turn.
+// Where sides take turns and none is active yet, it begins side 0's.
 func (s *Stepper) Open(w *world.World, dice Dice) {
+	if p := s.rules.SideTurn; p != nil && ActiveSide(w) == world.Nobody {
+		s.world, s.side = w, 0
+		p.open(s)
+	}
 	if Find[*Initiative](s.rules) == nil {
 		return
 	}

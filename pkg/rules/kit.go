@@ -18,9 +18,10 @@ const straightWays = 4
 
 // Kit is what a unit type can do, and how often.
 type Kit struct {
-	Weapon             *Weapon  // nil if it has none
-	Builder            *Builder // nil if it makes nothing
-	Straight, Diagonal int32    // the cooldowns of a step
+	Weapon             *Weapon   // nil if it has none
+	Weapons            []*Weapon // that one, and any others
+	Builder            *Builder  // nil if it makes nothing
+	Straight, Diagonal int32     // the cooldowns of a step
 }
 
 var errCooling = errors.New("the unit is still cooling down")
@@ -39,20 +40,51 @@ func (r *Rules) equip() error {
 		r.Kits = append(r.Kits, kit)
 		r.cools = r.cools || in.GetStepCooldown() > 0 || in.GetDiagonalCooldown() > 0
 	}
+	for i, in := range r.Spec.GetSiteTypes() {
+		builder, err := r.newBuilder(in.GetBuilder())
+		if err != nil {
+			return fault.InItem("site_types", i, fault.In("builder", err))
+		}
+		if builder != nil && in.GetBuilder().GetRange() == nil {
+			builder.Range = board.Radius{}
+		}
+		r.Yards = append(r.Yards, builder)
+	}
 	return nil
 }
 
 func (r *Rules) newKit(in *api.UnitType) (Kit, error) {
 	weapon, weaponErr := r.newWeapon(in.GetWeapon())
+	weapons, othersErr := r.newWeapons(weapon, in.GetOtherWeapons())
 	builder, builderErr := r.newBuilder(in.GetBuilder())
 	straight := cmp.Or(in.GetStepCooldown(), r.Rate)
-	kit := Kit{weapon, builder, straight, cmp.Or(in.GetDiagonalCooldown(), straight)}
+	kit := Kit{weapon, weapons, builder, straight, cmp.Or(in.GetDiagonalCooldown(), straight)}
 	return kit, cmp.Or(
 		fault.In("weapon", weaponErr),
+		othersErr,
 		fault.In("builder", builderErr),
 		fault.Range("step_cooldown", kit.Straight, 1, maxCooldown),
 		fault.Range("diagonal_cooldown", kit.Diagonal, 1, maxCooldown),
 	)
+}
+
+// newWeapons lists a unit type's first weapon and its others.
+func (r *Rules) newWeapons(first *Weapon, others []*api.Weapon) ([]*Weapon, error) {
+	if first == nil && len(others) > 0 {
+		return nil, fault.At("other_weapons", "give the first one as weapon")
+	}
+	if err := fault.AtMost("other_weapons", len(others), maxWeapons-1); first == nil || err != nil {
+		return nil, err
+	}
+	weapons := []*Weapon{first}
+	for i, in := range others {
+		weapon, err := r.newWeapon(cmp.Or(in, new(api.Weapon)))
+		if err != nil {
+			return nil, fault.InItem("other_weapons", i, err)
+		}
+		weapons = append(weapons, weapon)
+	}
+	return weapons, nil
 }
 
 // StepCooldown is what a step along a way adds to the movement counter.

@@ -3,6 +3,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -23,6 +24,10 @@ type Rules struct {
 	Traits []Traits
 	// Rate is how far cooldown counters fall in a turn.
 	Rate int32
+	// Yards holds what each site type can make, or nil.
+	Yards []*Builder
+	// SideTurn is nil unless sides take turns.
+	SideTurn *SideTurn
 
 	phases  []phase
 	parts   []phase // mechanisms that run inside a phase
@@ -68,7 +73,10 @@ func New(spec *api.Rules) (*Rules, error) {
 	if r.victory, err = r.newVictory(spec.GetVictory()); err != nil {
 		return nil, fault.In("victory", err)
 	}
-	return r, r.fitTraits()
+	if r.SideTurn = Find[*SideTurn](r); r.SideTurn != nil {
+		return r, r.fitSideTurn()
+	}
+	return r, cmp.Or(r.refuseSideTurnTraits(), r.fitTraits())
 }
 
 func (r *Rules) newPhase(in *api.Phase) (phase, error) {
@@ -113,6 +121,10 @@ func (r *Rules) newPhase(in *api.Phase) (phase, error) {
 		p, err = r.newAttrit(m.Attrit)
 	case *api.Phase_Initiative:
 		p, err = r.newInitiative(m.Initiative)
+	case *api.Phase_SideTurn:
+		p, err = r.newSideTurn(m.SideTurn)
+	case *api.Phase_Upkeep:
+		p, err = r.newUpkeep(m.Upkeep)
 	default:
 		return nil, fault.At("mechanism", "name what the phase does, such as move")
 	}
@@ -139,7 +151,7 @@ func Find[P phase](r *Rules) P {
 // FindAll gives every phase of a mechanism.
 func FindAll[P phase](r *Rules) []P {
 	var all []P
-	for _, p := range r.phases {
+	for _, p := range slices.Concat(r.phases, r.parts) {
 		if found, ok := p.(P); ok {
 			all = append(all, found)
 		}

@@ -75,7 +75,10 @@ func (s *screening) admit(o *world.Order) error {
 	if err := s.rules.CheckOrder(s.world, o); err != nil {
 		return err
 	}
-	if s.world.Units[o.Unit].Side != s.side {
+	if o.Unit == world.Nobody && s.rules.SideTurn == nil {
+		return errNotAYard
+	}
+	if o.Unit != world.Nobody && s.world.Units[o.Unit].Side != s.side {
 		return errNotOurs
 	}
 	for _, a := range o.Actions {

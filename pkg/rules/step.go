@@ -17,6 +17,8 @@ type Dice interface {
 type Stepper struct {
 	// Razed lists the sites that the last turn destroyed.
 	Razed []world.Site
+	// Paused is set when a surprise stopped a side's orders short. Its turn goes on, and it is to be asked again.
+	Paused bool
 
 	rules  *Rules
 	world  *world.World
@@ -33,6 +35,11 @@ type Stepper struct {
 	queue    []queued
 	battle   *Battle
 	told     []uint8 // for each unit, a bit for each kind of action that it was given
+
+	// Where sides take turns.
+	side     int32
+	sameTurn bool // the turn's number is not to rise
+	theatres [2]*Theatre
 
 	// In a rehearsal, which plays one side's orders to judge them: why each was refused.
 	faults  []error
@@ -51,7 +58,9 @@ func (s *Stepper) Step(w *world.World, orders []world.Order, dice Dice) {
 	}
 	s.dropEmptied()
 	w.Bury()
-	w.Turn++
+	if !s.sameTurn {
+		w.Turn++
+	}
 }
 
 func (s *Stepper) begin(w *world.World, orders []world.Order, dice Dice) {
@@ -75,7 +84,7 @@ func (s *Stepper) locate() {
 		s.standing = make([]int32, s.world.Board.Size)
 	}
 	for i := range s.world.Units {
-		if s.world.Units[i].Health > 0 {
+		if u := &s.world.Units[i]; u.Health > 0 && (u.Age == 0 || s.rules.SideTurn == nil) {
 			s.place(int32(i))
 		}
 	}

@@ -19,6 +19,8 @@ type Strike struct {
 	Order         Precedence
 	AfterMoves    bool // every unit has moved by the time it runs
 	AmidMoves     bool // units move and strike one by one, so only those of a lower rank have moved
+
+	Duelling
 }
 
 var (
@@ -36,11 +38,13 @@ func (r *Rules) newStrike(in *api.Strike) (*Strike, error) {
 		AtOnce: in.GetAtOnce(), InsteadOfMove: in.GetInsteadOfMove(), Unprompted: in.GetUnprompted(),
 		AfterMoves: r.Allows(world.Move),
 	}
+	var err error
+	p.Duelling, err = newDuelling(in)
 	r.cools = true
 	if !slices.ContainsFunc(r.Kits, func(k Kit) bool { return k.Weapon != nil }) {
 		return p, fault.At("weapon", "no unit type has one; give some type a weapon")
 	}
-	return p, nil
+	return p, err
 }
 
 // StrikeAt is the action of striking a unit, wherever it stands.
@@ -138,10 +142,14 @@ func (p *Strike) aim(s *Stepper, unit int32, a *world.Action) (int32, error) {
 
 // vulnerable says why an armed unit cannot strike another, range aside.
 func (r *Rules) vulnerable(attacker, victim *world.Unit) error {
+	return r.vulnerableTo(r.Kits[attacker.Type].Weapon, attacker, victim)
+}
+
+func (r *Rules) vulnerableTo(weapon *Weapon, attacker, victim *world.Unit) error {
 	switch {
 	case victim.Side == attacker.Side:
 		return errNotAnEnemy
-	case r.Kits[attacker.Type].Weapon.Against[victim.Type] == 0:
+	case weapon.Against[victim.Type] == 0:
 		return errImmune
 	case victim.Age > 0:
 		return errUnseen

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -9,15 +10,24 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-// Regenerate heals the units of one type.
+// Regenerate heals units.
 type Regenerate struct {
-	Unit, Amount, Every int32
+	Units         []bool // by unit type
+	OnSites       []bool // by site type; nil for anywhere
+	Beside        []bool // by unit type; nil for with or without company
+	Amount, Every int32
+	Resting, Paid bool
 }
 
 func (r *Rules) newRegenerate(in *api.Regenerate) (*Regenerate, error) {
-	unit, err := r.UnitNames.Find("unit", in.GetUnit())
-	p := &Regenerate{unit, in.GetAmount(), cmp.Or(in.GetEvery(), 1)}
-	return p, cmp.Or(err, fault.Range("amount", p.Amount, 1, world.MaxCount), fault.Range("every", p.Every, 1, world.MaxCount))
+	p := &Regenerate{Amount: in.GetAmount(), Every: cmp.Or(in.GetEvery(), 1), Resting: in.GetResting(), Paid: in.GetPaid()}
+	var errs [3]error
+	p.Units, errs[0] = r.class("unit", slices.DeleteFunc([]string{in.GetUnit()}, func(word string) bool { return word == "" }), true)
+	p.OnSites, errs[1] = among(r.SiteNames, "on_sites", in.GetOnSites())
+	if len(in.GetBeside()) > 0 {
+		p.Beside, errs[2] = r.class("beside", in.GetBeside(), false)
+	}
+	return p, cmp.Or(cmp.Or(errs[:]...), fault.Range("amount", p.Amount, 1, world.MaxCount), fault.Range("every", p.Every, 1, world.MaxCount))
 }
 
 func (p *Regenerate) run(s *Stepper) {
@@ -26,11 +36,26 @@ func (p *Regenerate) run(s *Stepper) {
 		return
 	}
 	for i := range w.Units {
-		if u := &w.Units[i]; u.Type == p.Unit && u.Health > 0 {
-			fresh := min(int64(u.Count)*int64(s.rules.Units[u.Type].Health), world.MaxAmount)
-			u.Health = max(u.Health, min(u.Health+p.Amount, int32(fresh)))
+		u := &w.Units[i]
+		if !p.Units[u.Type] || u.Health <= 0 || !s.acts(u.Side) {
+			continue
+		}
+		full := int64(s.rules.FullHealth(w, u))
+		healed := min(int64(p.Amount), min(int64(u.Count)*full, world.MaxAmount)-int64(u.Health))
+		price, money := healed*int64(s.rules.Units[u.Type].Cost*world.Flag(p.Paid))/full, &w.Sides[u.Side].Money
+		if healed > 0 && price <= int64(*money) && p.applies(w, u) {
+			u.Health, *money = u.Health+int32(healed), *money-int32(price)
 		}
 	}
+}
+
+func (p *Regenerate) applies(w *world.World, u *world.Unit) bool {
+	home := func(s world.Site) bool { return s.Cell == u.Cell && s.Side == u.Side && p.OnSites[s.Type] }
+	healer := func(other world.Unit) bool {
+		return p.Beside[other.Type] && other.Side == u.Side && other.Health > 0 && !w.Board.IsGraph() && w.Board.Steps(u.Cell, other.Cell) == 1
+	}
+	return (!p.Resting || u.Acted == 0 && u.Moved == 0) &&
+		(p.OnSites == nil || slices.ContainsFunc(w.Sites, home)) && (p.Beside == nil || slices.ContainsFunc(w.Units, healer))
 }
 
 // Aura has the units of one type hurt every enemy near them that can move.
@@ -50,7 +75,7 @@ func (p *Aura) run(s *Stepper) {
 	w := s.world
 	sources := s.zeroed(len(w.Units))[:0] // listed first, so that two auras can kill each other
 	for i := range w.Units {
-		if u := &w.Units[i]; u.Type == p.Unit && u.Health > 0 {
+		if u := &w.Units[i]; u.Type == p.Unit && u.Health > 0 && s.acts(u.Side) {
 			sources = append(sources, int32(i))
 		}
 	}

@@ -20,6 +20,7 @@ type measure func(r *Rules, w *world.World, side int32) int64
 var measures = map[api.Measure]measure{
 	api.Measure_MEASURE_SCORE: func(_ *Rules, w *world.World, side int32) int64 { return int64(w.Sides[side].Score) },
 	api.Measure_MEASURE_KILLS: func(_ *Rules, w *world.World, side int32) int64 { return int64(w.Sides[side].Kills) },
+	api.Measure_MEASURE_SITES: func(_ *Rules, w *world.World, side int32) int64 { return int64(sitesHeld(w, side, nil)) },
 	api.Measure_MEASURE_HEALTH: func(r *Rules, w *world.World, side int32) (total int64) {
 		for i := range w.Units {
 			if u := &w.Units[i]; u.Side == side && !r.Units[u.Type].Immobile {
@@ -71,8 +72,27 @@ func (r *Rules) newNeed(in *api.Defeat) (func(*world.World, int32) bool, error) 
 		return func(w *world.World, side int32) bool {
 			return slices.ContainsFunc(w.Sites, func(s world.Site) bool { return s.Side == side && s.Type == siteType })
 		}, err
+	case in.GetEnemyHolds() != nil:
+		counted, err := among(r.SiteNames, "sites", in.GetEnemyHolds().GetSites())
+		enough := in.GetEnemyHolds().GetCount()
+		return func(w *world.World, side int32) bool {
+			for other := range int32(len(w.Sides)) {
+				if other != side && sitesHeld(w, other, counted) >= enough {
+					return false
+				}
+			}
+			return true
+		}, fault.In("enemy_holds", cmp.Or(err, fault.Range("count", enough, 1, world.MaxSites)))
 	}
-	return nil, fault.At("without", "set one of no_units, no_unit or no_site")
+	return nil, fault.At("without", "set one of no_units, no_unit, no_site or enemy_holds")
+}
+
+// sitesHeld counts a side's sites of some types, or of all if that is nil.
+func sitesHeld(w *world.World, side int32, types []bool) (held int32) {
+	for i := range w.Sites {
+		held += world.Flag(w.Sites[i].Side == side && (types == nil || types[w.Sites[i].Type]))
+	}
+	return held
 }
 
 // TurnLimit is the last turn of a game, or 0 if there is none.

@@ -90,6 +90,9 @@ func describeAnswer(p *replay.Played, seat int, w *world.World, words *phrases) 
 	}
 	places := pair(p.Shown.Units, p.Side, w.Units, int32(seat))
 	for _, c := range p.Choices {
+		if c.Unit == world.Nobody {
+			continue // a site's build shows as the new unit
+		}
 		unit, post := places[c.Unit], p.Shown.Units[c.Unit].Post()
 		if unit == world.Nobody {
 			continue
@@ -101,7 +104,7 @@ func describeAnswer(p *replay.Played, seat int, w *world.World, words *phrases) 
 			switch {
 			case a.Kind == world.Strike && a.Cell == board.Nowhere:
 				a.Cell = p.Shown.Units[a.Target].Cell
-			case a.Kind == world.Wait || a.Cell == board.Nowhere:
+			case a.Kind == world.Wait || a.Kind == world.Capture || a.Cell == board.Nowhere:
 				a.Cell = post
 			}
 			out.Actions.add(unit, int32(a.Kind), int32(a.Cell-post), a.Count)

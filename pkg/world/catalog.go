@@ -41,6 +41,9 @@ type UnitType struct {
 type SiteType struct {
 	Name   string
 	Blocks bool
+	Builds bool
+	Sees   bool // its owner sees from it
+	Sight  board.Radius
 }
 
 // NewCatalog checks the types in a game's rules.
@@ -75,8 +78,12 @@ func NewCatalog(rules *api.Rules) (*Catalog, error) {
 	for i := range c.Units {
 		c.Units[i].Worth /= cheapest
 	}
-	for _, spec := range rules.GetSiteTypes() {
-		c.Sites = append(c.Sites, SiteType{Name: spec.GetName(), Blocks: spec.GetBlocks()})
+	for i, spec := range rules.GetSiteTypes() {
+		sight, err := board.NewRadius(spec.GetSight())
+		if err != nil {
+			return nil, fault.InItem("site_types", i, fault.In("sight", err))
+		}
+		c.Sites = append(c.Sites, SiteType{Name: spec.GetName(), Blocks: spec.GetBlocks(), Builds: spec.GetBuilder() != nil, Sight: sight})
 	}
 	return c, nil
 }

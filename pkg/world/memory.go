@@ -52,7 +52,7 @@ func (m *Memory) Observe(s *Sighting) error {
 	}
 	missing := m.track(before.Units, s.HasIDs, elapsed)
 	if m.catalog.Fog {
-		m.rememberUnits(missing, elapsed)
+		m.rememberUnits(missing, before.Stats, elapsed)
 		m.rememberSites(before.Sites, elapsed)
 		w.Seat(int32(len(before.Sides) - 1)) // what is remembered may belong to a side that is out of sight
 	}
@@ -116,7 +116,7 @@ func aged(ages []uint8, elapsed uint8) []uint8 {
 const forgetAfter = 40
 
 // rememberUnits keeps the enemies that have gone out of sight rather than died.
-func (m *Memory) rememberUnits(missing []Unit, elapsed int32) {
+func (m *Memory) rememberUnits(missing []Unit, stats []Stats, elapsed int32) {
 	w := m.World
 	for _, u := range missing {
 		immobile := m.catalog.Units[u.Type].Immobile
@@ -133,6 +133,10 @@ func (m *Memory) rememberUnits(missing []Unit, elapsed int32) {
 				continue
 			}
 			u.Cell, u.Still = around[hiding], 0
+		}
+		if u.Own != 0 {
+			w.Stats = append(w.Stats, stats[u.Own-1])
+			u.Own = int32(len(w.Stats))
 		}
 		w.Units = append(w.Units, u)
 	}

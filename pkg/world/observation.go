@@ -16,6 +16,7 @@ type Sighting struct {
 	Sides  []Side
 	Fallen []Unit
 	Ground []Ground
+	Stats  []Stats
 	HasIDs bool
 }
 
@@ -47,7 +48,7 @@ func (c *Catalog) Decode(b *board.Board, in *api.Observation) (*Sighting, error)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
-	return s, s.identify(in)
+	return s, cmp.Or(s.decodeStats(c, in.GetUnits()), s.identify(in), s.activate(in))
 }
 
 func decodeAll[In, Out any](field string, b *board.Board, in []In, decode func(*board.Board, In) (Out, error)) ([]Out, error) {
@@ -74,6 +75,7 @@ func (c *Catalog) decodeUnit(b *board.Board, in *api.Unit) (Unit, error) {
 	u.Acted, u.Waited, u.ExtraTurn = Flag(in.GetActed()), Flag(in.GetWaited()), Flag(in.GetExtraTurn())
 	u.Retaliated, u.ShotsUsed, u.Lull = in.GetRetaliated(), in.GetShotsUsed(), in.GetLull()
 	u.Morale, u.FullCount = in.GetMorale(), in.GetFullCount()
+	u.Moved = Flag(in.GetMoved())
 	if in.GetToward() != "" || u.LandsIn != 0 {
 		var err error
 		if u.Toward, err = b.Locate(0, 0, in.GetToward()); err != nil || u.LandsIn == 0 {
@@ -114,7 +116,13 @@ func (c *Catalog) decodeSite(b *board.Board, in *api.Site) (Site, error) {
 	if err := cmp.Or(typeErr, cellErr, fault.Range("side", in.GetSide(), 0, MaxSides-1)); err != nil {
 		return Site{}, err
 	}
-	site := Site{Type: siteType, Side: Nobody, Cell: cell, Size: in.GetSize()}
+	site := Site{Type: siteType, Side: Nobody, Cell: cell, Size: in.GetSize(), Progress: in.GetProgress()}
+	if in.Taker != nil {
+		if err := fault.Range("taker", in.GetTaker(), 0, MaxSides-1); err != nil {
+			return site, err
+		}
+		site.Taker = in.GetTaker() + 1
+	}
 	if in.Side != nil {
 		site.Side = in.GetSide()
 	}
@@ -125,7 +133,7 @@ func (c *Catalog) checkSite(b *board.Board, s *Site) error {
 	if !within(s.Type, len(c.Sites)) || !b.Has(s.Cell) || s.Side < Nobody || s.Side >= MaxSides {
 		return fault.At("type", "its type, owner or place is not in this match")
 	}
-	return cmp.Or(fault.Range("size", s.Size, 0, MaxCount), fault.Range("age", s.Age, 0, NeverSeen))
+	return cmp.Or(fault.Range("size", s.Size, 0, MaxCount), fault.Range("progress", s.Progress, 0, MaxAmount), fault.Range("age", s.Age, 0, NeverSeen))
 }
 
 func (c *Catalog) decodeGround(b *board.Board, in *api.Ground) (Ground, error) {
@@ -178,10 +186,25 @@ func (s *Sighting) identify(in *api.Observation) error {
 	return nil
 }
 
+// activate marks the side whose turn it is.
+func (s *Sighting) activate(in *api.Observation) error {
+	if in == nil || in.ActiveSide == nil {
+		return nil
+	}
+	err := fault.Range("active_side", in.GetActiveSide(), 0, MaxSides-1)
+	if err == nil {
+		w := World{Sides: s.Sides}
+		w.Seat(in.GetActiveSide())
+		w.Sides[in.GetActiveSide()].Active, s.Sides = 1, w.Sides
+	}
+	return err
+}
+
 // Populate sets a world's units, sites and sides to exactly those sighted.
 func (w *World) Populate(s *Sighting) {
 	w.Turn = cmp.Or(s.Turn, w.Turn+1)
 	w.Units, w.Sites, w.Sides, w.Fallen = s.Units, s.Sites, s.Sides, s.Fallen
+	w.Stats = s.Stats
 	for _, g := range s.Ground {
 		w.Terrain[g.Cell] = g.Terrain
 	}
@@ -195,7 +218,7 @@ func (w *World) Populate(s *Sighting) {
 
 // EncodeUnit writes a unit as callers send it.
 func (c *Catalog) EncodeUnit(b *board.Board, u *Unit) *api.Unit {
-	out := &api.Unit{Id: new(u.ID), Side: u.Side, MoveWait: u.MoveWait, ActWait: u.ActWait, Money: u.Money}
+	out := &api.Unit{Id: new(u.ID), Side: u.Side, MoveWait: u.MoveWait, ActWait: u.ActWait, Money: u.Money, Moved: u.Moved != 0}
 	out.X, out.Y, out.Node = b.Place(u.Cell)
 	out.Acted, out.Waited, out.ExtraTurn = u.Acted != 0, u.Waited != 0, u.ExtraTurn != 0
 	out.Retaliated, out.ShotsUsed, out.Morale, out.FullCount, out.Lull = u.Retaliated, u.ShotsUsed, u.Morale, u.FullCount, u.Lull
@@ -217,7 +240,10 @@ func (c *Catalog) EncodeUnit(b *board.Board, u *Unit) *api.Unit {
 
 // EncodeSite writes a site as callers send it.
 func (c *Catalog) EncodeSite(b *board.Board, s *Site) *api.Site {
-	out := &api.Site{Type: c.Sites[s.Type].Name, Size: s.Size}
+	out := &api.Site{Type: c.Sites[s.Type].Name, Size: s.Size, Progress: s.Progress}
+	if s.Taker > 0 {
+		out.Taker = new(s.Taker - 1)
+	}
 	out.X, out.Y, out.Node = b.Place(s.Cell)
 	if s.Side != Nobody {
 		out.Side = new(s.Side)
@@ -225,11 +251,16 @@ func (c *Catalog) EncodeSite(b *board.Board, s *Site) *api.Site {
 	return out
 }
 
-// Look sets to 0 the age of every cell that a side's units can see.
+// Look sets to 0 the age of every cell that a side's units and sites can see.
 func (c *Catalog) Look(w *World, side int32, age []uint8) {
 	for i := range w.Units {
 		if u := &w.Units[i]; u.Side == side {
-			w.Board.Spans(u.Cell, c.Units[u.Type].Sight, func(from, to board.Cell) { clear(age[from:to]) })
+			w.Board.Spans(u.Cell, c.SightOf(w, u), func(from, to board.Cell) { clear(age[from:to]) })
+		}
+	}
+	for i := range w.Sites {
+		if s := &w.Sites[i]; s.Side == side && c.Sites[s.Type].Sees {
+			w.Board.Spans(s.Cell, c.Sites[s.Type].Sight, func(from, to board.Cell) { clear(age[from:to]) })
 		}
 	}
 }

@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -20,24 +21,25 @@ const (
 	Send
 	Build
 	Wait
+	Capture
 )
 
 func (k Kind) String() string {
-	return [...]string{"hold", "move", "strike", "send", "build", "wait"}[k]
+	return [...]string{"hold", "move", "strike", "send", "build", "wait", "capture"}[k]
 }
 
 // Action is one thing that a unit does.
 type Action struct {
 	Kind   Kind
 	Cell   board.Cell // where to move, aim, send or build; Nowhere leaves a strike or build to the rules
-	From   board.Cell // Strike: the cell struck from, or Nowhere
+	From   board.Cell // Strike: the cell struck from, or Nowhere; a site's Build: the site's cell
 	Target int32      // Strike: an index into Units; Build: a unit type
-	Count  int32      // Send
+	Count  int32      // Send: how many; Strike: which weapon
 }
 
 // Order is what one unit does. With no action, it holds. It is a row of a Table.
 type Order struct {
-	Unit    int32 // an index into Units
+	Unit    int32 // an index into Units, or Nobody for a site's build
 	Actions [2]Action
 }
 
@@ -85,18 +87,30 @@ func (w *World) Destination(o *Order) board.Cell {
 	if move := o.Find(Move); move != nil {
 		return move.Cell
 	}
+	if o.Unit == Nobody {
+		return w.Origin(o)
+	}
 	return w.Units[o.Unit].Cell
+}
+
+// Origin is the cell of the unit or site that an order is for.
+func (w *World) Origin(o *Order) board.Cell {
+	if o.Unit == Nobody {
+		return o.Actions[0].From
+	}
+	return w.Units[o.Unit].Post()
 }
 
 var errMalformed = errors.New("the order names a unit, cell or type that does not exist")
 
 // CheckOrder refuses an order that points outside the world. Whether it is legal is for the rules.
 func (c *Catalog) CheckOrder(w *World, o *Order) error {
-	sound := within(o.Unit, len(w.Units))
+	bySite := o.Unit == Nobody && o.Actions[0].Kind == Build && w.Board.Has(o.Actions[0].From) && o.Actions[1].Kind == Hold
+	sound := bySite || within(o.Unit, len(w.Units))
 	for _, a := range o.Actions {
 		optional := func(cell board.Cell) bool { return cell == board.Nowhere || w.Board.Has(cell) }
 		switch a.Kind {
-		case Hold, Wait:
+		case Hold, Wait, Capture:
 		case Move, Send:
 			sound = sound && w.Board.Has(a.Cell)
 		case Strike:
@@ -115,9 +129,11 @@ func (c *Catalog) CheckOrder(w *World, o *Order) error {
 
 // EncodeOrder writes an order as callers read it.
 func (c *Catalog) EncodeOrder(w *World, o *Order) *api.Order {
-	unit := &w.Units[o.Unit]
-	out := &api.Order{Unit: new(unit.ID)}
-	out.X, out.Y, out.Node = w.Board.Place(unit.Post())
+	out := new(api.Order)
+	if o.Unit != Nobody {
+		out.Unit = new(w.Units[o.Unit].ID)
+	}
+	out.X, out.Y, out.Node = w.Board.Place(w.Origin(o))
 	position := func(cell board.Cell) *api.Position {
 		if cell == board.Nowhere {
 			return nil
@@ -132,7 +148,7 @@ func (c *Catalog) EncodeOrder(w *World, o *Order) *api.Order {
 		case Move:
 			action.Kind = &api.Action_Move{Move: position(a.Cell)}
 		case Strike:
-			strike := &api.StrikeAction{Target: w.Units[a.Target].ID, At: position(a.Cell), From: position(a.From)}
+			strike := &api.StrikeAction{Target: w.Units[a.Target].ID, At: position(a.Cell), From: position(a.From), Weapon: a.Count}
 			action.Kind = &api.Action_Strike{Strike: strike}
 		case Send:
 			action.Kind = &api.Action_Send{Send: &api.SendAction{To: position(a.Cell).GetNode(), Count: a.Count}}
@@ -140,6 +156,8 @@ func (c *Catalog) EncodeOrder(w *World, o *Order) *api.Order {
 			action.Kind = &api.Action_Build{Build: &api.BuildAction{Type: c.Units[a.Target].Name, At: position(a.Cell)}}
 		case Wait:
 			action.Kind = &api.Action_Wait{Wait: new(api.WaitAction)}
+		case Capture:
+			action.Kind = &api.Action_Capture{Capture: new(api.CaptureAction)}
 		}
 		out.Actions = append(out.Actions, action)
 	}
@@ -169,7 +187,7 @@ func (c *Catalog) OrderReader(w *World, side int32) *OrderReader {
 	return r
 }
 
-// Read finds an order's unit by id or, if it gives none, by position.
+// Read finds an order's unit by id or, if it gives none, by position. A lone build at a site that builds is the site's.
 func (r *OrderReader) Read(in *api.Order) (Order, error) {
 	var o Order
 	var found bool
@@ -179,6 +197,11 @@ func (r *OrderReader) Read(in *api.Order) (Order, error) {
 		cell, err := r.world.Board.Locate(in.GetX(), in.GetY(), in.GetNode())
 		if err != nil {
 			return o, err
+		}
+		if actions := in.GetActions(); len(actions) == 1 && actions[0].GetBuild() != nil && r.builds(cell) {
+			o.Actions[0], err = r.action(actions[0])
+			o.Unit, o.Actions[0].From = Nobody, cell
+			return o, fault.InItem("actions", 0, err)
 		}
 		o.Unit, found = r.byCell[cell]
 	}
@@ -197,6 +220,10 @@ func (r *OrderReader) Read(in *api.Order) (Order, error) {
 	return o, nil
 }
 
+func (r *OrderReader) builds(c board.Cell) bool {
+	return slices.ContainsFunc(r.world.Sites, func(s Site) bool { return s.Cell == c && r.catalog.Sites[s.Type].Builds })
+}
+
 func (r *OrderReader) action(in *api.Action) (Action, error) {
 	switch kind := in.GetKind().(type) {
 	case *api.Action_Move:
@@ -209,7 +236,7 @@ func (r *OrderReader) action(in *api.Action) (Action, error) {
 		}
 		at, atErr := r.optionalCell("strike.at", kind.Strike.GetAt())
 		from, fromErr := r.optionalCell("strike.from", kind.Strike.GetFrom())
-		return Action{Kind: Strike, Target: target, Cell: at, From: from}, cmp.Or(atErr, fromErr)
+		return Action{Kind: Strike, Target: target, Cell: at, From: from, Count: kind.Strike.GetWeapon()}, cmp.Or(atErr, fromErr)
 	case *api.Action_Send:
 		to, err := r.world.Board.Locate(0, 0, kind.Send.GetTo())
 		return Action{Kind: Send, Cell: to, Count: kind.Send.GetCount()}, fault.In("send", err)
@@ -219,8 +246,10 @@ func (r *OrderReader) action(in *api.Action) (Action, error) {
 		return Action{Kind: Build, Target: unitType, Cell: at}, cmp.Or(typeErr, atErr)
 	case *api.Action_Wait:
 		return Action{Kind: Wait}, nil
+	case *api.Action_Capture:
+		return Action{Kind: Capture}, nil
 	}
-	return Action{}, fault.At("kind", "give one of move, strike, send, build or wait")
+	return Action{}, fault.At("kind", "give one of move, strike, send, build, wait or capture")
 }
 
 func (r *OrderReader) optionalCell(field string, p *api.Position) (board.Cell, error) {

@@ -12,7 +12,7 @@ import (
 // Row is a struct made only of int32s. Stored memory and replays hold rows, so a field may be added
 // at the end, with 0 as its default, but never moved or removed. TestColumnsStayPut enforces both.
 type Row interface {
-	Unit | Site | Side | Order | board.Symmetry
+	Unit | Site | Side | Order | Stats | board.Symmetry
 }
 
 func columnsOf[R Row]() int {
@@ -54,6 +54,7 @@ func (w *World) Pack() *api.PackedWorld {
 	return &api.PackedWorld{
 		Turn: w.Turn, Terrain: w.Terrain, Age: w.Age,
 		Units: PackRows(w.Units), Sites: PackRows(w.Sites), Sides: PackRows(w.Sides), Fallen: PackRows(w.Fallen),
+		Stats: PackRows(w.Stats),
 	}
 }
 
@@ -65,13 +66,14 @@ func (c *Catalog) Unpack(b *board.Board, in *api.PackedWorld) (*World, error) {
 			return nil, fault.At("age", "there are %d bytes for %d cells", len(w.Age), b.Size)
 		}
 	}
-	var errs [6]error
+	var errs [7]error
 	errs[0] = fault.Range("turn", w.Turn, 0, MaxAmount+1)
 	errs[1] = fault.In("terrain", c.Legend.Check(b, w.Terrain))
 	w.Units, errs[2] = UnpackRows[Unit]("units", in.GetUnits(), 2*MaxUnits)
 	w.Fallen, errs[3] = UnpackRows[Unit]("fallen", in.GetFallen(), MaxUnits)
 	w.Sites, errs[4] = UnpackRows[Site]("sites", in.GetSites(), 2*MaxSites)
 	w.Sides, errs[5] = UnpackRows[Side]("sides", in.GetSides(), MaxSides)
+	errs[6] = w.unpackStats(in.GetStats())
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}

@@ -37,7 +37,8 @@ type World struct {
 	Units   []Unit
 	Sites   []Site
 	Sides   []Side
-	Fallen  []Unit // died in the last turn
+	Fallen  []Unit  // died in the last turn
+	Stats   []Stats // of the units that differ from their types; shared, and never changed
 }
 
 // Unit is a unit, or a stack of like units. It is a row of a Table: see Pack before changing it.
@@ -63,6 +64,9 @@ type Unit struct {
 	Retaliated, ShotsUsed    int32
 	Morale, FullCount        int32
 	Lull                     int32 // rounds begun since the last death
+
+	Moved int32 // a flag, where sides take turns, as is Acted
+	Own   int32 // 1 + the index of its Stats, or 0
 }
 
 // Site is something that lies on a cell. It is a row of a Table.
@@ -73,6 +77,9 @@ type Site struct {
 	Size int32
 	Age  int32 // turns since it was seen, or NeverSeen if it is only inferred
 	Used int32 // the last turn on which its owner stood on it
+
+	Progress int32 // of its capture
+	Taker    int32 // 1 + the side that made it, or 0 if that is not known
 }
 
 // Side is a side's holdings. It is a row of a Table.
@@ -80,6 +87,8 @@ type Side struct {
 	Money int32
 	Score int32
 	Kills int32
+
+	Active int32 // 1 for the side to act, where sides take turns
 }
 
 // Clone copies what a turn can change. The board, terrain and ages are shared.

@@ -111,6 +111,9 @@ func (d *Decision) newExplainer() *explainer {
 		e.pulls[unit] = append(e.pulls[unit], pulled{name, reason, gains})
 	})
 	for _, c := range d.Choices {
+		if c.Unit == world.Nobody {
+			continue
+		}
 		e.chosen[c.Unit], e.taker[w.Destination(&c.Order)] = append(e.chosen[c.Unit], c), c.Unit
 	}
 	for _, report := range slices.Concat(d.Refinement, d.Survey) {
@@ -121,17 +124,20 @@ func (d *Decision) newExplainer() *explainer {
 	return e
 }
 
-// addPlan gives each unit of a plan its part as an option. As in the merge, orders share the gain equally.
+// addPlan gives each unit of a plan its part as an option.
 func (e *explainer) addPlan(name string, plan *api.Plan) {
 	orders, reasons := engine.Orders(plan), plan.GetReasons()
 	for i, order := range orders {
+		if order.Unit == world.Nobody {
+			continue
+		}
 		options := e.planned[order.Unit]
 		if len(options) == 0 || options[len(options)-1].plan != plan {
 			options = append(options, option{plan: plan})
 		}
 		o := &options[len(options)-1]
 		o.actions = appendActions(o.actions, &order)
-		o.add(name, reasons[i%len(reasons)], plan.GetGain()/float32(len(orders)))
+		o.add(name, reasons[i%len(reasons)], engine.Share(plan, i, len(orders)))
 		e.planned[order.Unit] = options
 	}
 }

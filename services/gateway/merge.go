@@ -49,12 +49,16 @@ func takePlans(w *world.World, side int32, waves ...[]*api.Report) (choices []ch
 	taken := make([]bool, len(w.Units))
 	for _, p := range proposals {
 		orders, reasons := engine.Orders(p.Plan), p.GetReasons()
-		if slices.ContainsFunc(orders, func(o world.Order) bool { return taken[o.Unit] || w.Units[o.Unit].Side != side }) {
+		if slices.ContainsFunc(orders, func(o world.Order) bool {
+			return o.Unit != world.Nobody && (taken[o.Unit] || w.Units[o.Unit].Side != side)
+		}) {
 			continue
 		}
 		for i, order := range orders {
-			taken[order.Unit] = true
-			choices = append(choices, choice{order, p.engine, reasons[i%len(reasons)], p.GetGain() / float32(len(orders))})
+			if order.Unit != world.Nobody {
+				taken[order.Unit] = true
+			}
+			choices = append(choices, choice{order, p.engine, reasons[i%len(reasons)], engine.Share(p.Plan, i, len(orders))})
 		}
 	}
 	return choices

@@ -26,6 +26,9 @@ func (e *explainer) judge(in *api.Order) *api.Verdict {
 		}
 		rest = nil
 	}
+	if order.Unit == world.Nobody {
+		return &api.Verdict{Option: &api.Option{Text: Describe(e.Rules.Catalog, e.World, order.Unit, order.Actions[:1]), Actions: in.GetActions()}}
+	}
 	chosen, others := e.weigh(order.Unit)
 	actions, known := appendActions(nil, &order), append(others, chosen)
 	var o option

@@ -30,7 +30,7 @@ func Describe(c *world.Catalog, w *world.World, unit int32, actions []world.Acti
 	if len(actions) == 0 {
 		return "hold"
 	}
-	b, at := w.Board, w.Units[unit].Cell
+	b, at := w.Board, w.Origin(&world.Order{Unit: unit, Actions: [2]world.Action{actions[0]}})
 	phrases := make([]string, len(actions))
 	for i, a := range actions {
 		switch phrases[i] = a.Kind.String(); a.Kind {
@@ -49,7 +49,7 @@ func Describe(c *world.Catalog, w *world.World, unit int32, actions []world.Acti
 			if phrases[i] = "build one " + c.Units[a.Target].Name; a.Cell != board.Nowhere {
 				phrases[i] += " at " + placeName(b, a.Cell)
 			}
-		case world.Hold, world.Wait:
+		case world.Hold, world.Wait, world.Capture:
 		}
 	}
 	return strings.Join(phrases, ", then ")
