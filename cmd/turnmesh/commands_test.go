@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 )
 
 const (
@@ -62,6 +63,17 @@ func tempFile(t *testing.T, name, text string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+func TestEveryBuiltInGameChecksAndPlays(t *testing.T) {
+	for _, name := range builtin.Names() {
+		for _, game := range []string{name, filepath.Join("../../pkg/games", name, "game.yaml")} {
+			output(t, "check "+game)
+			if got := lastLine(t, "play "+game+" --turns 4"+repeatable, "turns", "late", "illegal", "winner"); !reflect.DeepEqual(got[:3], []any{4.0, 0.0, 0.0}) {
+				t.Errorf("%s: turns, late and illegal are %v", game, got)
+			}
+		}
+	}
 }
 
 func TestPlayPrintsEachEnginesLatency(t *testing.T) {
