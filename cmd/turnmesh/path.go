@@ -52,8 +52,10 @@ func (c *pathCmd) Run(ctx context.Context, std *streams) error {
 			return err
 		}
 	}
+	finder := m.Finder()
+	defer finder.Release()
 	result := pathResult{Lengths: make([]float64, 0, len(queries)), PrepareMS: 1e3 * time.Since(start).Seconds()}
-	if err := c.find(ctx, m, queries, &result); err != nil {
+	if err := c.find(ctx, finder, queries, &result); err != nil {
 		return err
 	}
 	if c.JSON {
@@ -65,9 +67,7 @@ func (c *pathCmd) Run(ctx context.Context, std *streams) error {
 }
 
 // find times one pass over the queries, with each path's waypoints written out.
-func (c *pathCmd) find(ctx context.Context, m *path.Map, queries []movingai.Query, result *pathResult) error {
-	finder := m.Finder()
-	defer finder.Release()
+func (c *pathCmd) find(ctx context.Context, finder *path.Finder, queries []movingai.Query, result *pathResult) error {
 	search := finder.Path
 	if c.Astar {
 		search = finder.PathByCost

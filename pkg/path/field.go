@@ -36,7 +36,7 @@ func NewField(b *board.Board, terrain []uint8, walls *[256]bool) *Field {
 	*f = Field{
 		board: b, offsets: b.Offsets(), open: f.open,
 		Dist:  slices.Grow(f.Dist[:0], b.Size)[:b.Size],
-		queue: slices.Grow(f.queue[:0], b.Size+1)[:b.Size+1], // Grow writes one cell ahead
+		queue: slices.Grow(f.queue[:0], b.Size)[:b.Size],
 	}
 	var blank [256]int32
 	for kind, wall := range walls {
@@ -93,31 +93,49 @@ func (f *Field) Has(c board.Cell) bool { return uint32(f.Dist[c]) < Unreached }
 // Grow adds the next ring, and reports whether it has any cells.
 func (f *Field) Grow() bool {
 	f.depth++
-	dist, queue, tail, depth := f.Dist, f.queue, f.tail, f.depth
-	// Whether a neighbour is new cannot be predicted, so this is written without a branch.
-	enter := func(to board.Cell) {
-		old := dist[to]
-		dist[to], queue[tail] = min(old, depth), to
-		tail += int((int64(old) + 1) >> 31)
-	}
-	for offsets, ways, i, end := f.offsets, f.board.Ways, f.head, tail; i < end; i++ {
-		c := queue[i]
-		around := offsets.From(c)
-		enter(c + around[0])
-		enter(c + around[1])
-		enter(c + around[2])
-		enter(c + around[3])
-		if ways > 4 {
-			enter(c + around[4])
-			enter(c + around[5])
+	for end, ways := f.tail, f.board.Ways; f.head < end; {
+		if ways != 6 {
+			if f.growInner(end); f.head == end {
+				break
+			}
 		}
-		if ways > 6 {
-			enter(c + around[6])
-			enter(c + around[7])
+		c := f.queue[f.head]
+		for _, offset := range f.offsets.From(c)[:ways] {
+			f.Seed(c + offset)
+		}
+		f.head++
+	}
+	return f.head < f.tail
+}
+
+// growInner is Grow for squares, as far as the first that lies on the board's edge. It is the hot loop
+// of a turn, and apart so that all it needs fits in registers.
+func (f *Field) growInner(end int) {
+	dist, head, tail, depth, width := f.Dist, f.head, f.tail, f.depth, int(f.board.Width)
+	queue, classes := f.queue[:len(dist)], f.offsets.Classes[:len(dist)]
+	enter := func(to int) {
+		if dist[to] == Unreached {
+			dist[to], queue[tail] = depth, board.Cell(to)
+			tail++
 		}
 	}
-	f.head, f.tail = f.tail, tail
-	return f.head < tail
+	for diagonals := f.board.Ways == 8; head < end; head++ {
+		c := int(queue[head])
+		if classes[c]&board.OnEdge != 0 {
+			break
+		}
+		enter(c - width)
+		enter(c + 1)
+		enter(c + width)
+		enter(c - 1)
+		if diagonals {
+			enter(c - width + 1)
+			enter(c + width + 1)
+			enter(c + width - 1)
+			enter(c - width - 1)
+		}
+	}
+	f.head, f.tail = head, tail
 }
 
 // Aim is A*: it fills a cleared field from source only as far as it must to reach goal, and reports

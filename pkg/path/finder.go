@@ -52,6 +52,9 @@ func (m *Map) Finder() *Finder {
 	if len(f.flags) < m.board.Size {
 		f.flags = make([]uint8, m.board.Size)
 	}
+	if m.canJump() && len(f.jumper.best) < m.board.Size {
+		f.jumper.best = slices.Repeat([]int32{Unreached}, m.board.Size)
+	}
 	return f
 }
 
@@ -171,7 +174,7 @@ func (f *Finder) jumps() *jumper {
 
 // Path finds a shortest way between two cells. AppendSteps and AppendWaypoints then give it.
 func (f *Finder) Path(from, to board.Cell) (length float64, found bool) {
-	if f.m.lanes == nil || f.m.cost != nil {
+	if !f.m.canJump() {
 		return f.PathByCost(from, to)
 	}
 	if !f.mayReach(from, to) {

@@ -86,7 +86,7 @@ func checkPaths(t *testing.T, dice *rand.Rand, p *plain, f *Finder) {
 
 func TestPathsAreShortest(t *testing.T) { eachSetting(t, checkPaths) }
 
-// Jumps cross words of bits, and long diagonals are queued again, only on larger boards.
+// Jumps cross words of bits only on larger boards.
 func TestJumpsAreShortest(t *testing.T) {
 	s := setting{&api.Topology{Shape: api.Shape_SHAPE_SQUARES, Diagonals: true}, Movement{Costs: Costs{0, 1, 1, 1}}}
 	for seed := range 2 * *boards {

@@ -1,13 +1,6 @@
 package path
 
-import (
-	"slices"
-
-	"github.com/turnmesh/turnmesh/pkg/board"
-)
-
-// diagonalRun is how far a diagonal is followed before it must take its turn in the queue again.
-const diagonalRun = 24
+import "github.com/turnmesh/turnmesh/pkg/board"
 
 // jumper is jump point search, for eight ways at one cost with no cutting of corners. Of the many
 // equal ways over open ground it follows only the one that takes its diagonal steps first, and
@@ -36,7 +29,7 @@ type jump struct {
 }
 
 const (
-	anyWay    = 8 // of the first jump
+	anyWay    = 4 // of the first jump
 	jumpGrain = 9 // a bucket of the queue is about a fifth of a step wide
 )
 
@@ -44,9 +37,6 @@ const (
 func (j *jumper) search(b *board.Board, source, goal board.Cell) (dist int64, found bool) {
 	for _, old := range j.jumps {
 		j.best[int(old.y)*j.width+int(old.x)] = Unreached
-	}
-	if len(j.best) < b.Size {
-		j.best = slices.Repeat([]int32{Unreached}, b.Size)
 	}
 	x, y := b.XY(goal)
 	j.width, j.jumps, j.goal, j.goalX, j.goalY = int(b.Width), j.jumps[:0], goal, int(x), int(y)
@@ -81,64 +71,57 @@ func (j *jumper) estimate(x, y int) int64 {
 }
 
 func (j *jumper) expand(x, y int, dist int64, way int) {
-	switch {
-	case way < 4:
-		j.straight(x, y, dist, way)
-		l := &j.lanes[way]
-		i := l.bit(x, y)
-		for turn := 1; turn < 4; turn += 2 {
-			side := (way + turn) & 3
-			if beside := i + wayX[side]*l.dx + wayY[side]*l.dy; l.wall(beside-1) > l.wall(beside) {
-				j.straight(x, y, dist, side)
-				j.diagonal(x, y, dist, (way+turn&2*3/2)&3)
-			}
-		}
-	case way < anyWay:
-		j.straight(x, y, dist, way&3)
-		j.straight(x, y, dist, (way+1)&3)
-		j.diagonal(x, y, dist, way&3)
-	default:
+	if way == anyWay {
 		for way := range 4 {
 			j.straight(x, y, dist, way)
 			j.diagonal(x, y, dist, way)
 		}
+		return
 	}
-}
-
-func (j *jumper) straight(x, y int, dist int64, way int) {
+	j.straight(x, y, dist, way)
 	l := &j.lanes[way&3]
 	i := l.bit(x, y)
-	if stop := l.stop(i); l.wall(stop) == 0 || uint(j.goalBit[way&3]-i) <= uint(stop-i) {
-		j.land(x, y, dist, way, i, stop)
+	if right := i + 8*l.right; l.walls.has(right-1) && !l.walls.has(right) {
+		j.straight(x, y, dist, way+1)
+		j.diagonal(x, y, dist, way)
+	}
+	if left := i - 8*l.right; l.walls.has(left-1) && !l.walls.has(left) {
+		j.straight(x, y, dist, way+3)
+		j.diagonal(x, y, dist, way+3)
 	}
 }
 
-// diagonal follows the diagonal between a way and the next one clockwise, and looks along both at each step.
+// straight follows a way to the goal or a turn, unless a wall comes first.
+func (j *jumper) straight(x, y int, dist int64, way int) {
+	way &= 3
+	l := &j.lanes[way]
+	i := l.bit(x, y)
+	steps := l.stop(i) - i
+	if toGoal := j.goalBit[way] - i; uint(toGoal) <= uint(steps) {
+		steps = toGoal
+	} else if !l.leads.has(i) {
+		return
+	}
+	j.arrive(x+steps*wayX[way], y+steps*wayY[way], dist+int64(steps)*straightStep, way)
+}
+
+// diagonal follows the diagonal between a way and the next one clockwise, and branches along both.
 func (j *jumper) diagonal(x, y int, dist int64, way int) {
 	way, other := way&3, (way+1)&3
-	a, b := &j.lanes[way], &j.lanes[other]
+	left, right := &j.lanes[way], &j.lanes[other]
 	dx, dy := wayX[way]+wayX[other], wayY[way]+wayY[other]
-	ia, ib := a.bit(x, y), b.bit(x, y)
-	stepA, stepB := dx*a.dx+dy*a.dy, dx*b.dx+dy*b.dy
-	for steps := 1; a.wall(ia+1)|b.wall(ib+1)|a.wall(ia+stepA) == 0; steps++ {
-		x, y, ia, ib, dist = x+dx, y+dy, ia+stepA, ib+stepB, dist+diagonalStep
-		if steps == diagonalRun {
-			j.arrive(x, y, dist, 4+way)
-			return
+	inLine := min((j.goalX-x)*dx, (j.goalY-y)*dy) // the steps to the goal's row or column
+	for i, k := left.bit(x, y), right.bit(x, y); !left.ends.has(i); {
+		steps := glide(left, right, i, k, inLine)
+		x, y, dist, inLine = x+steps*dx, y+steps*dy, dist+int64(steps)*diagonalStep, inLine-steps
+		i, k = left.bit(x, y), right.bit(x, y)
+		if inLine == 0 || left.leads.has(i) {
+			j.straight(x, y, dist, way)
 		}
-		if stop := a.stop(ia); a.wall(stop) == 0 || uint(j.goalBit[way]-ia) <= uint(stop-ia) {
-			j.land(x, y, dist, way, ia, stop)
-		}
-		if stop := b.stop(ib); b.wall(stop) == 0 || uint(j.goalBit[other]-ib) <= uint(stop-ib) {
-			j.land(x, y, dist, other, ib, stop)
+		if inLine == 0 || right.leads.has(k) {
+			j.straight(x, y, dist, other)
 		}
 	}
-}
-
-// land ends a straight run from bit i: at the goal if that is on the way, or else at the stop.
-func (j *jumper) land(x, y int, dist int64, way, i, stop int) {
-	steps := int(min(uint(j.goalBit[way&3]-i), uint(stop-i)))
-	j.arrive(x+steps*wayX[way&3], y+steps*wayY[way&3], dist+int64(steps)*straightStep, way)
 }
 
 func (j *jumper) arrive(x, y int, dist int64, way int) {

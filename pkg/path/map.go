@@ -105,8 +105,7 @@ func (m *Map) survey() {
 	m.regions = newRegions(&m.metric, m.price)
 }
 
-// Board is the map's geometry.
-func (m *Map) Board() *board.Board { return m.board }
+func (m *Map) canJump() bool { return m.lanes != nil && m.cost == nil }
 
 // Joined reports at once whether a way may lead from one cell to another. It can be wrong only by
 // saying yes, on a graph with one-way links.
@@ -116,7 +115,7 @@ func (m *Map) Joined(from, to board.Cell) bool {
 
 // Bytes is about how much memory the map holds, with its board.
 func (m *Map) Bytes() int {
-	const fixed, perCell, perNode, perEdge = 4 << 10, 4, 200, 150
+	const fixed, perCell, perNode, perEdge = 4 << 10, 5, 200, 150
 	size := fixed + perCell*m.board.Size + 4*len(m.regions.label)
 	for _, edges := range m.out {
 		size += perNode + perEdge*len(edges)
