@@ -66,10 +66,12 @@ func answer[Q blocking, A any](ctx context.Context, a *Atlas, in batchRequest[Q]
 				return fault.InItem("queries", i, err)
 			}
 			b.Unblock(mark)
-			if time.Since(yielded) > yieldEvery {
-				if runtime.Gosched(); ctx.Err() != nil {
-					return context.Cause(ctx)
-				}
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			// While a core is free of batches, yielding would only move this one away from its cache.
+			if len(a.slots) >= cap(a.slots)/callsPerCore && time.Since(yielded) > yieldEvery {
+				runtime.Gosched()
 				yielded = time.Now()
 			}
 		}
