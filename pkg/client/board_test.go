@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/turnmesh/turnmesh/internal/fixture"
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -18,6 +20,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/mesh"
 	"github.com/turnmesh/turnmesh/pkg/path"
 	"github.com/turnmesh/turnmesh/pkg/path/movingai"
+	"github.com/turnmesh/turnmesh/services/pathing/atlas"
 )
 
 // pathingReplicas gives a client of a gateway, over loopback. With no replicas, pathing runs beside the gateway.
@@ -98,6 +101,24 @@ func TestABoardReachesEveryReplica(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestTheLargestAnswerArrives(t *testing.T) {
+	const width, height = 1000, 100
+	open, err := pathingReplicas(t, 0).LoadBoard(t.Context(), &api.PathBoard{
+		Topology: &api.Topology{Shape: api.Shape_SHAPE_SQUARES}, Board: &api.Board{Width: width, Height: height},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	queries := slices.Repeat([]*api.SpreadQuery{{Sources: []*api.Position{{}}, Limit: new(1.0)}}, atlas.MaxAnswer/(width*height))
+	if _, err := open.FindFields(t.Context(), &api.FindFieldsRequest{Queries: queries}); status.Code(err) != codes.InvalidArgument {
+		t.Errorf("an answer past the limit gave %v", err)
+	}
+	out, err := open.FindFields(t.Context(), &api.FindFieldsRequest{Queries: queries[1:]})
+	if err != nil || len(out.GetFields()) != len(queries)-1 {
+		t.Errorf("got %d fields (%v)", len(out.GetFields()), err)
 	}
 }
 

@@ -113,7 +113,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"paths", marsh + `, "blocked": [{}, {"x": -1}]`, "blocked[1].x:"},
 		{"paths", marsh + `, "detail": 9`, "detail: 9"},
 		{"fields", marsh + `, "queries": [{}]`, "queries[0].sources: there are none"},
-		{"fields", huge + `, "queries": [` + strings.Repeat(`{"sources": [{}], "limit": 1},`, 4) + `{}]`, "queries[4].answer:"},
+		{"fields", huge + `, "queries": [` + strings.Repeat(`{"sources": [{}], "limit": 1},`, 2) + `{}]`, "queries[2].answer:"},
 		{"reachable", marsh + `, "queries": [{"sources": [{}], "limit": "NaN"}]`, "queries[0].limit: NaN"},
 		{"nearest", marsh + `, "queries": [{"from": {}, "count": -1}]`, "queries[0].count:"},
 		{"nearest", roads + `, "queries": [{"from": {"node": "z"}}]`, "queries[0].from.node:"},

@@ -15,10 +15,15 @@ import (
 // Limits on a call.
 const (
 	MaxQueries = 100_000
-	// MaxAnswer bounds the values in an answer, so that it fits in a message. A cell or a distance
-	// counts as one, and what takes more room as several.
-	MaxAnswer                                 = 4 << 20
-	nodeValues, reachableValues, targetValues = 4, 1, 16
+	// MaxAnswer bounds the values in an answer, so that it is within the mesh's limits on a message.
+	MaxAnswer = 2_500_000
+)
+
+// A cell of a grid or of a field counts as one value. These take more room.
+const (
+	nodeValues     = 4
+	distanceValues = 2
+	resultValues   = 12 // a query's result, or a target found
 )
 
 // yieldEvery is how long a batch holds a core before it lets turns through.
@@ -49,7 +54,7 @@ func answer[Q blocking, A any](ctx context.Context, a *Atlas, in batchRequest[Q]
 		return "", nil, err
 	}
 	err = a.work(ctx, in, func(ctx context.Context, s *sheet) error {
-		b := &batch{Finder: s.paths.Finder(), board: s.layout.Board, packed: packed, room: MaxAnswer}
+		b := &batch{Finder: s.paths.Finder(), board: s.layout.Board, packed: packed, room: MaxAnswer - resultValues*len(queries)}
 		defer b.Release()
 		if _, err := b.block(in); err != nil {
 			return err
@@ -138,7 +143,7 @@ func (b *batch) list(cells []board.Cell) (*api.Cells, error) {
 
 func (b *batch) cut(n int) (list []int32) {
 	const longestBlock = 8 << 10
-	if n > len(b.numbers) {
+	if n > len(b.numbers) { // blocks grow with the answer
 		b.numbers = make([]int32, max(n, min(MaxAnswer-b.room, longestBlock)))
 	}
 	list, b.numbers = b.numbers[:n:n], b.numbers[n:]

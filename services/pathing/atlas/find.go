@@ -50,7 +50,7 @@ func (a *Atlas) FindFields(ctx context.Context, in *api.FindFieldsRequest) (*api
 func (a *Atlas) FindReachable(ctx context.Context, in *api.FindReachableRequest) (*api.FindReachableResponse, error) {
 	id, reachable, err := answer(ctx, a, in, in.GetPacked(), func(b *batch, q *api.SpreadQuery, out *api.Reachable) error {
 		reached, err := b.spread(q)
-		if err = cmp.Or(err, b.spend(reachableValues*len(reached))); err != nil {
+		if err = cmp.Or(err, b.spend(distanceValues*len(reached))); err != nil {
 			return err
 		}
 		b.SortByDistance(reached)
@@ -97,7 +97,7 @@ func (b *batch) nearest(q *api.NearestQuery, out *api.Nearest, detail api.PathDe
 		return err
 	}
 	found := b.Nearest(from, targets, int(max(q.GetCount(), 1)), limit)
-	if err := b.spend(targetValues * len(found)); err != nil {
+	if err := b.spend(resultValues * len(found)); err != nil {
 		return err
 	}
 	byCell := make(map[board.Cell]*api.NearTarget, len(found))
