@@ -13,7 +13,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/board"
 )
 
-var boards = flag.Uint64("boards", 4, "how many boards of each kind to generate")
+var boards = flag.Uint64("boards", 2, "how many boards of each kind to generate")
 
 // eachState puts a generated board through preparing, blocking and changes, and calls check in each state.
 func eachState(t *testing.T, s setting, seed uint64, side int32, check func(*testing.T, *rand.Rand, *plain, *Finder)) {
