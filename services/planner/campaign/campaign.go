@@ -19,7 +19,7 @@ const (
 	thinkMilliseconds = 4
 	maxBuilds         = 3
 	// Beyond these, a round of playouts would not fit a turn.
-	maxCells, maxUnits = 1 << 15, 400
+	maxCells, maxUnits = 1 << 15, 200
 )
 
 // council is one turn's state of the campaign.
@@ -69,7 +69,8 @@ func Survey(t *engine.Turn, params *doctrine.CampaignParams) {
 	}
 	g := newGeneral(c.Commander, t.World, params, c.recruits)
 	defer g.atlas.release()
-	g.survey(t.World, t.Side, c.Own, c.unseen(), c.lost)
+	unseen := c.unseen()
+	g.survey(t.World, t.Side, c.Own, unseen, c.lost)
 	g.deploy(c.strategies[c.strategy.Choice])
 	for _, unit := range c.Own {
 		if task := g.tasks[unit]; task.reason != "" {
@@ -85,7 +86,7 @@ func Survey(t *engine.Turn, params *doctrine.CampaignParams) {
 	}
 	c.Cover()
 	c.report()
-	if t.World.Turn%int32(params.Review) == 0 && t.World.Board.Size <= maxCells && len(t.World.Units) <= maxUnits {
+	if t.World.Turn%int32(params.Review) == 0 && t.World.Board.Size <= maxCells && len(t.World.Units)+int(unseen) <= maxUnits {
 		t.AskToThink(thinkMilliseconds)
 	}
 }
@@ -124,22 +125,32 @@ func (c *council) report() {
 	c.Report.Notes = muster.AppendNumbers(append(c.strategy.Notes(), c.build.Notes()...), notesFormat, c.lost, c.counted)
 }
 
-// unseen estimates how many enemy fighters the fog hides, taking the enemy to have had as much to spend as we have.
+// unseen estimates how many enemy fighters the fog hides. The enemy is taken to have had as much to
+// spend as we have, or less if we hold most of the sites.
 func (c *council) unseen() int32 {
 	w := c.World
 	if !c.Rules.Fog || len(c.recruits) == 0 {
 		return 0
 	}
-	count, money := c.lost-w.Sides[c.Side].Kills, int64(w.Sides[c.Side].Money)
+	cost := float32(c.Rules.Units[c.recruits[0]].Cost)
+	bought, known := float32(c.lost)+float32(w.Sides[c.Side].Money)/cost, w.Sides[c.Side].Kills
 	for i := range w.Units {
 		switch u := &w.Units[i]; {
 		case u.Side == c.Side && c.Commander.Fighter(u):
-			count++
+			bought++
 		case u.Side == c.Side:
-			money += int64(u.Money)
+			bought += float32(u.Money) / cost
 		case c.Commander.Fighter(u):
-			count--
+			known++
 		}
 	}
-	return max(count+int32(min(money/int64(c.Rules.Units[c.recruits[0]].Cost), maxUnits)), 0)
+	ours, others := float32(1), float32(1)
+	for _, site := range w.Sites {
+		if site.Side == c.Side {
+			ours++
+		} else {
+			others++
+		}
+	}
+	return max(int32(min(bought*min(others/ours, 1), world.MaxUnits))-known, 0)
 }

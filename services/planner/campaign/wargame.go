@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	// turnsPerIteration is also how long units keep their tasks in a playout.
-	turnsPerIteration = 6
+	// In a playout, tasks are given and units built every so many turns.
+	rethinkEvery = 6
+	// An iteration plays until the next such turn, or until it has weighed about this many pairs of units.
+	pairsPerIteration = 50_000
 	// A playout lasts long enough to cross to the enemy and fight, within these bounds and the work allowed.
 	leastTurns, mostTurns = 18, 120
 	pairsPerPlayout       = 150_000
@@ -87,18 +89,22 @@ func (g *wargame) play(ours strategy, build, round int) (score float32, done boo
 		w.CopyFrom(g.start)
 	}
 	theirs := g.strategies[(round+int(g.start.Turn/int32(g.params.Review)))%len(g.strategies)]
-	for turn := range turnsPerIteration {
+	for pairs := 0; pairs < pairsPerIteration; pairs += len(w.Units) * len(w.Units) {
+		rethink := g.played%rethinkEvery == 0
 		g.orders = g.orders[:0]
 		for side := range int32(len(w.Sides)) {
 			if side == g.Side {
-				g.command(side, ours, build, turn == 0)
+				g.command(side, ours, build, rethink)
 			} else {
-				g.command(side, theirs, counters, turn == 0)
+				g.command(side, theirs, counters, rethink)
 			}
 		}
 		g.stepper.Step(w, g.orders, nil)
+		if g.played++; g.played%rethinkEvery == 0 {
+			break
+		}
 	}
-	if g.played += turnsPerIteration; g.played < g.horizon && !g.Rules.Over(w) {
+	if g.played < g.horizon && !g.Rules.Over(w) {
 		return 0, false
 	}
 	g.played = 0
