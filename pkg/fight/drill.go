@@ -32,21 +32,21 @@ func (c *Commander) Drill(stance Stance) world.Order {
 	return c.Go(c.footwork(stance))
 }
 
-// Temper turns a charge into kiting for the unit last looked at, if it outranges its prey or is
-// about to die and can fire as it leaves.
+// Temper turns a charge into kiting for the unit last looked at, if it outranges its prey, or is
+// in peril and can fire as it leaves.
 func (c *Commander) Temper(stance Stance) Stance {
 	if stance != Charge && stance != Hold || len(c.near) == 0 || c.prey == nil || !c.Rules.CanStep(c.me) {
 		return stance
 	}
 	mine, theirs := &c.Types[c.me.Type], &c.Types[c.prey.Type]
-	if stance == Charge && theirs.Armed && mine.Reach >= theirs.Reach+1 || c.FireFirst && c.Peril() >= mortalPeril {
+	if stance == Charge && theirs.Armed && mine.Reach >= theirs.Reach+1 || c.FireFirst && c.Peril() >= gravePeril {
 		return Kite
 	}
 	return stance
 }
 
-// mortalPeril is the Peril at which a unit looks to itself.
-const mortalPeril = 0.5
+// gravePeril is the Peril at which a unit looks to itself.
+const gravePeril = 0.2
 
 // Reaches reports whether the unit last looked at may be sent to a cell that is next to it, or is its own.
 func (c *Commander) Reaches(cell board.Cell) bool {
