@@ -28,7 +28,7 @@ type VolleyParams struct {
 // Volleys fights with health and cooldowns, by searching over stances and first steps.
 var Volleys = register(Policy{
 	Engine: Battle, Name: "volleys", Auto: 1, Needs: []Need{needSteps, needStrike},
-	Params: VolleyParams{Attack: 1.1, Stand: 0.8, Horizon: 10},
+	Params: VolleyParams{Attack: 1.1, Stand: 0.8, Horizon: 8},
 })
 
 // ReflexParams is empty.

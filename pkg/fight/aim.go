@@ -1,6 +1,8 @@
 package fight
 
 import (
+	"slices"
+
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/world"
@@ -75,6 +77,13 @@ func (c *Commander) exposure(at spot) (share float32) {
 		}
 	}
 	return share + auraDread*float32(c.auraAt(at))/float32(c.Rules.Units[c.me.Type].Health)
+}
+
+// underFire reports whether an enemy can hit the unit where it stands.
+func (c *Commander) underFire() bool {
+	return slices.ContainsFunc(c.near, func(f *foe) bool {
+		return c.Types[f.Type].Bite[c.me.Type] > 0 && c.covers(c.gap(c.here, f.spot), c.Rules.Kits[f.Type].Weapon.Range)
+	})
 }
 
 // Peril is the share of its remaining health that the unit last looked at stands to lose in a turn.

@@ -16,7 +16,7 @@ const (
 	Charge Stance = iota
 	// Kite steps in for a shot, and back out after it.
 	Kite
-	// Hold comes up to the edge of the enemy's reach and waits there, to have the first strike.
+	// Hold comes up to the edge of the enemy's reach and waits there, to have the first strike. Outranged, it charges.
 	Hold
 	// Withdraw gets away.
 	Withdraw
@@ -73,7 +73,7 @@ func (c *Commander) footwork(stance Stance) board.Cell {
 		return c.retreat()
 	case shot:
 		return c.here.cell
-	case stance == Hold:
+	case stance == Hold && !c.underFire():
 		return c.approach(true)
 	}
 	if cell := c.firingCell(); cell != c.here.cell {

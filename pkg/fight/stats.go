@@ -14,6 +14,8 @@ import (
 )
 
 const (
+	// straggle lengthens the time that a body needs to close, since it does not all arrive at once.
+	straggle = 1.5
 	// widestMatch bounds how many of one type another is taken to be a match for.
 	widestMatch = 12
 	// The might of a type that cannot move, in units of the mightiest that can.
@@ -100,7 +102,7 @@ func (s *Stats) Match(a, b int32) float32 {
 	if s.Strike.InsteadOfMove {
 		retreat *= 1 - 1/p.Reload
 	}
-	closing := (p.Reach - q.Reach) * q.Pace / (1 - min(retreat, 1)/2)
+	closing := straggle * (p.Reach - q.Reach) * q.Pace / (1 - min(retreat, 1)/2)
 	return min(max(Root(max(p.Bite[b], floor)/max(q.Bite[a], floor))+float32(closing*p.Bite[b]), 1.0/widestMatch), widestMatch)
 }
 
@@ -203,12 +205,39 @@ func (s *Stats) Recruits() []int32 {
 	return kinds
 }
 
+// Edge is how much better than their mights suggest a side's fighters are suited to the others', as a factor.
+func (s *Stats) Edge(w *world.World, side int32) float32 {
+	ours, theirs := make([]float32, len(s.Types)), make([]float32, len(s.Types))
+	for i := range w.Units {
+		if u := &w.Units[i]; s.Fighter(u) && u.Side == side {
+			ours[u.Type] += s.Worth(u)
+		} else if s.Fighter(u) {
+			theirs[u.Type] += s.Worth(u)
+		}
+	}
+	var logs, weights float64
+	for a := range s.Types {
+		for b := range s.Types {
+			if weight := float64(ours[a] * theirs[b]); weight > 0 {
+				logs += float64(weight * math.Log(float64(s.Match(int32(a), int32(b))*s.Types[b].Might/s.Types[a].Might)))
+				weights += weight
+			}
+		}
+	}
+	if weights == 0 {
+		return 1
+	}
+	return float32(math.Exp(logs / weights))
+}
+
 // Counter gives, of some fighter types, the one that would most cheaply match the enemy's fighters.
 func (s *Stats) Counter(w *world.World, side int32, kinds []int32) int32 {
-	const unknown = 2 // fighters of the first kind, standing for what the enemy may build next
 	best, least := kinds[0], float32(math.MaxFloat32)
 	for _, kind := range kinds {
-		needed := unknown * s.Types[kinds[0]].Might / s.Types[kind].Might
+		var needed float32
+		for _, next := range kinds { // the enemy may build any of them next, for the same money
+			needed += float32(s.Rules.Units[kinds[0]].Cost) / float32(s.Rules.Units[next].Cost) / s.Match(kind, next)
+		}
 		for i := range w.Units {
 			if u := &w.Units[i]; u.Side != side && s.Fighter(u) {
 				needed += float32(u.Count) / s.Match(kind, u.Type)

@@ -3,14 +3,12 @@ package volley
 import (
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/pkg/fight"
 	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/search"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
-
-// replies are the stances that the enemy is expected to take, each as likely as another.
-var replies = [...]fight.Stance{fight.Charge, fight.Hold}
 
 const (
 	// A change must gain this much, so that noise in the playouts does not break up a formation.
@@ -29,10 +27,12 @@ type climb struct {
 	stepper   *rules.Stepper
 	dice      search.Rand
 	horizon   int
+	replies   [2]fight.Stance // what the enemy may do, each as likely as the other
 
 	best, trial *plan
 	bestScore   float32
 	tried       int
+	scores      [fight.Stances]float32 // of each stance, taken by the whole side
 
 	// The playout under way.
 	world       world.World
@@ -42,8 +42,12 @@ type climb struct {
 }
 
 func newClimb(e *engagement, stats *fight.Stats, params *doctrine.VolleyParams, seed uint64) *climb {
+	replies := [...]fight.Stance{fight.Charge, fight.Hold}
+	if stats.FireFirst {
+		replies[1] = fight.Kite
+	}
 	return &climb{
-		engagement: e, commander: stats.NewCommander(e.scene), stepper: stats.Rules.NewStepper(), dice: search.NewRand(seed, 0),
+		replies: replies, engagement: e, commander: stats.NewCommander(e.scene), stepper: stats.Rules.NewStepper(), dice: search.NewRand(seed, 0),
 		horizon: int(params.Horizon) + e.approach(stats), best: e.instinct(params), trial: e.instinct(params),
 	}
 }
@@ -63,8 +67,26 @@ func (e *engagement) approach(stats *fight.Stats) int {
 	return int(min(turns, longest))
 }
 
-// gain is the worth that the best plan is expected to win.
-func (s *climb) gain() float32 { return s.bestScore - s.commander.Balance(s.scene, s.side) }
+// gain is the worth that a plan with some score is expected to win.
+func (s *climb) gain(score float32) float32 { return score - s.commander.Balance(s.scene, s.side) }
+
+// report proposes the best plan and, when explaining, the stances that lost to it.
+func (s *climb) report(t *engine.Turn) {
+	if s.tried == 0 {
+		return
+	}
+	s.propose(t, s.commander, s.best, s.gain(s.bestScore))
+	for stance := range fight.Stance(min(s.tried-1, len(s.scores))) {
+		if t.Explain && stance != s.best.stance {
+			s.trial.reset(stance)
+			first := len(t.Report.GetPlans())
+			s.propose(t, s.commander, s.trial, s.gain(s.scores[stance]))
+			for _, plan := range t.Report.GetPlans()[first:] {
+				plan.Aside = true
+			}
+		}
+	}
+}
 
 // step plays the trial plan out against one reply, or part of the way in a large fight.
 func (s *climb) step() {
@@ -80,10 +102,14 @@ func (s *climb) step() {
 		s.score += float32(haste*s.commander.Balance(&s.world, s.side)) / float32(s.horizon)
 	}
 	s.score += float32((1 - haste) * s.commander.Balance(&s.world, s.side))
-	if s.turn, s.reply = 0, s.reply+1; s.reply < len(replies) {
+	if s.turn, s.reply = 0, s.reply+1; s.reply < len(s.replies) {
 		return
 	}
-	if score := s.score / float32(len(replies)); s.tried == 0 || score > s.bestScore+leastGain {
+	score := s.score / float32(len(s.replies))
+	if s.tried > 0 && s.tried <= len(s.scores) {
+		s.scores[s.tried-1] = score
+	}
+	if s.tried == 0 || score > s.bestScore+leastGain {
 		s.best, s.trial, s.bestScore = s.trial, s.best, score
 	}
 	s.reply, s.score = 0, 0
@@ -127,7 +153,7 @@ func (s *climb) playTurn() {
 				order = c.Drill(c.Temper(s.trial.parts[u.ID].stance))
 			default:
 				c.Look(unit)
-				order = c.Drill(replies[s.reply])
+				order = c.Drill(s.replies[s.reply])
 			}
 			s.orders = append(s.orders, order)
 		}

@@ -117,6 +117,7 @@ func cutOut(t *engine.Turn, stats *fight.Stats, roleOf func(unit int32) role) *e
 			}
 		}
 	}
+	e.ours *= stats.Edge(e.scene, t.Side)
 	stats.InferWaits(e.scene, t.Side)
 	return e
 }

@@ -33,6 +33,9 @@ func Survey(t *engine.Turn, params *doctrine.VolleyParams) {
 	c.Begin(t.World, t.Side)
 	shunAuras(t, c)
 	standIn(t, c)
+	if t.Explain {
+		showFire(t, c.Stats)
+	}
 }
 
 // Refine searches the engagements whose outcome is open, the largest first.
@@ -48,8 +51,21 @@ func Refine(t *engine.Turn, params *doctrine.VolleyParams) {
 	}
 	t.Budget.Run(weights, func(lane int) { climbs[lane].step() })
 	for _, s := range climbs {
-		if s.tried > 0 {
-			s.propose(t, c, s.best, s.gain())
+		s.report(t)
+	}
+}
+
+// showFire reports how much of the enemy's fire reaches each cell.
+func showFire(t *engine.Turn, stats *fight.Stats) {
+	w := t.World
+	fire := make([]float32, w.Board.Size)
+	for i := range w.Units {
+		u := &w.Units[i]
+		if weapon := t.Rules.Kits[u.Type].Weapon; u.Side != t.Side && u.Age == 0 && weapon != nil {
+			for _, cell := range w.Board.AppendWithin(nil, u.Cell, weapon.Range) {
+				fire[cell] += stats.Strength(u)
+			}
 		}
 	}
+	t.ShowOverlay("enemy fire", fire)
 }

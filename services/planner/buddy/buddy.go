@@ -37,12 +37,11 @@ type band struct {
 	fighters []int32 // in the sequence in which they act
 	bases    []int32 // the enemy's builders, seen or inferred
 	minds    []mind  // by index in the world
-	sieges   map[int32]*muster.Siege
 }
 
 // Survey plans a turn.
 func Survey(t *engine.Turn, params *doctrine.BuddyParams) {
-	b := &band{Staff: muster.NewStaff(t), BuddyParams: params, sieges: map[int32]*muster.Siege{}}
+	b := &band{Staff: muster.NewStaff(t), BuddyParams: params}
 	w := t.World
 	b.fighters = slices.DeleteFunc(slices.Clone(b.Own), func(unit int32) bool { return !b.Commander.Fighter(&w.Units[unit]) })
 	for i := range w.Units {

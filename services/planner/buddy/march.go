@@ -26,11 +26,14 @@ func (b *band) march(heads []int32) {
 			b.passWaypoint(unit)
 		}
 	}
-	crowded := b.crowdedBuilders()
+	crowded, besiegers := b.crowdedBuilders(), map[int32][]int32{}
 	for _, unit := range b.fighters {
 		m, u, head := &b.minds[unit], &w.Units[unit], heads[unit]
 		m.leg = b.minds[head].leg
 		base := b.besieged(unit, sizes[head])
+		if base == world.Nobody && b.follows(unit) && b.adjacent(unit, m.buddy) {
+			base = b.besieged(m.buddy, sizes[head]) // from the second rank, it may not see the builder itself
+		}
 		m.besieging = base != world.Nobody
 		inSpawn := func(builder *world.Unit) bool {
 			return w.Board.Within(builder.Cell, u.Cell, b.Rules.Kits[builder.Type].Builder.Range)
@@ -39,14 +42,14 @@ func (b *band) march(heads []int32) {
 		case m.goal != board.Nowhere:
 			b.Send(unit, m.goal, "answer a call for help")
 		case m.besieging:
-			b.Send(unit, b.siegeOf(base).Post(b.Commander, u), "besiege the enemy's spawn")
+			besiegers[base] = append(besiegers[base], unit)
 		case m.leader:
 			b.Send(unit, b.waypoint(unit), "lead the squad")
 		case !b.follows(unit):
 			b.Send(unit, b.waypoint(unit), "patrol alone")
 		case slices.ContainsFunc(crowded, inSpawn):
 			b.Send(unit, b.waypoint(head), "clear the spawn")
-		case head != unit && b.stood(head, heldUp) && !b.minds[head].besieging:
+		case b.inTheWay(unit, head):
 			b.Send(unit, b.heading(head), "make way for the leader")
 		case !b.adjacent(unit, m.buddy):
 			b.Send(unit, w.Units[m.buddy].Cell, "join the buddy")
@@ -54,6 +57,7 @@ func (b *band) march(heads []int32) {
 			b.Send(unit, u.Cell, "wait beside the buddy")
 		}
 	}
+	b.besiege(besiegers)
 }
 
 // heading is where a unit that follows nobody is going.
@@ -120,12 +124,31 @@ func (b *band) besieged(unit int32, squad int) int32 {
 	return world.Nobody
 }
 
-func (b *band) siegeOf(base int32) *muster.Siege {
-	if b.sieges[base] == nil {
-		b.sieges[base] = new(muster.Siege)
-		b.sieges[base].Lay(b.Commander, b.World, &b.World.Units[base], len(b.fighters))
+// besiege posts the units that besiege each builder.
+func (b *band) besiege(besiegers map[int32][]int32) {
+	var siege muster.Siege
+	for _, base := range b.bases {
+		if units := besiegers[base]; len(units) > 0 {
+			for i, post := range siege.Assign(b.Commander, b.World, base, units) {
+				b.Send(units[i], post, "besiege the enemy's spawn")
+			}
+		}
 	}
-	return b.sieges[base]
+}
+
+// inTheWay reports whether a follower keeps its leader back: the leader is held up, or is behind it in a narrow place.
+func (b *band) inTheWay(unit, head int32) bool {
+	w := b.World
+	if head == unit || b.minds[head].besieging {
+		return false
+	}
+	at, walls, heading := w.Units[unit].Cell, 0, b.heading(head)
+	for _, c := range w.Board.Around(at) {
+		if c == at || b.Rules.Wall(w, c) {
+			walls++
+		}
+	}
+	return b.stood(head, heldUp) || 2*walls >= w.Board.Ways && w.Board.Squared(at, heading) < w.Board.Squared(w.Units[head].Cell, heading)
 }
 
 // crowdedBuilders lists ours that have lost half their room.

@@ -26,9 +26,7 @@ func (g *general) lead(p posture) {
 	anchor := &w.Units[g.anchor]
 	g.aimFrom(anchor.Cell)
 	objective, besiege := g.objective(p, strength, all)
-	if besiege {
-		g.siege.Lay(g.Commander, w, &w.Units[g.base], len(g.free))
-	}
+	g.besiegers = g.besiegers[:0]
 	if float32(anchor.Still) >= jammed*g.Types[anchor.Type].Pace {
 		radius *= 2
 	}
@@ -37,13 +35,18 @@ func (g *general) lead(p posture) {
 		toObjective := w.Board.Squared(u.Cell, objective.cell)
 		switch {
 		case besiege && fight.Root(toObjective) <= vicinity+radius/2 && g.near(anchor.Cell, objective.cell, vicinity+radius):
-			g.tasks[unit] = task{g.siege.Post(g.Commander, u), "besiege the enemy's spawn"}
+			g.besiegers = append(g.besiegers, unit)
 		case objective.reason != rallying && !g.near(u.Cell, anchor.Cell, radius):
 			g.tasks[unit] = task{anchor.Cell, "join the main body"}
 		case objective.reason == rallying && u.Still > 0 && 2*int(toObjective) <= len(g.free):
 			g.tasks[unit] = task{u.Cell, rallying}
 		default:
 			g.tasks[unit] = objective
+		}
+	}
+	if len(g.besiegers) > 0 {
+		for i, post := range g.siege.Assign(g.Commander, w, g.base, g.besiegers) {
+			g.tasks[g.besiegers[i]] = task{post, "besiege the enemy's spawn"}
 		}
 	}
 }
@@ -89,6 +92,8 @@ func (g *general) objective(p posture, strength, all float32) (t task, besiege b
 		}
 	}
 	switch {
+	case p == opportune && !superior && g.struggle != board.Nowhere:
+		return task{g.struggle, rallying}, false
 	case p == defensive, !superior && strength < quorum*all:
 		return task{g.rally(), rallying}, false
 	case p == opportune && !superior && g.canWait():

@@ -68,11 +68,13 @@ type general struct {
 	theirs     float32 // the enemy's whole strength
 	building   bool
 	killLead   int32
+	struggle   board.Cell // the first site that a detachment is to fight for, or Nowhere
 	errands    []*world.Site
 
-	tasks  []task  // by unit
-	body   []int32 // the main body
-	anchor int32   // the unit at its heart
+	tasks     []task  // by unit
+	body      []int32 // the main body
+	besiegers []int32
+	anchor    int32 // the unit at its heart
 }
 
 func newGeneral(c *fight.Commander, w *world.World, params *doctrine.CampaignParams, recruits []int32) *general {
@@ -160,14 +162,19 @@ func (g *general) deploy(s strategy) {
 		}
 	}
 	g.listErrands(s.raids)
+	g.struggle = board.Nowhere
 	for _, contested := range [...]bool{false, true} { // an unguarded site costs one unit, so those come first
 		for _, site := range g.errands {
-			switch threat, _ := g.presence(g.foes, site.Cell); {
-			case contested != (threat > 0):
-			case site.Side != g.side:
-				g.detach(task{site.Cell, "take a site"}, threat, false)
-			case contested:
-				g.detach(task{site.Cell, "hold a site"}, threat, false)
+			threat, _ := g.presence(g.foes, site.Cell)
+			if contested != (threat > 0) || site.Side == g.side && !contested {
+				continue
+			}
+			errand := task{site.Cell, "take a site"}
+			if site.Side == g.side {
+				errand.reason = "hold a site"
+			}
+			if g.detach(errand, threat, false) && contested && g.struggle == board.Nowhere {
+				g.struggle = site.Cell
 			}
 		}
 	}
@@ -230,7 +237,7 @@ func (g *general) presence(fighters []int32, at board.Cell) (strength float32, n
 
 // detach sends the nearest free fighters, enough to beat a threat by the margin. If there are too
 // few, it sends none, unless it must.
-func (g *general) detach(t task, threat float32, must bool) {
+func (g *general) detach(t task, threat float32, must bool) (sentAny bool) {
 	w := g.world
 	slices.SortFunc(g.free, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(w.Board.Squared(w.Units[b].Cell, t.cell), w.Board.Squared(w.Units[a].Cell, t.cell)), cmp.Compare(a, b))
@@ -241,10 +248,11 @@ func (g *general) detach(t task, threat float32, must bool) {
 		sent += g.Strength(&w.Units[g.free[left]])
 	}
 	if sent <= needed && !must {
-		return
+		return false
 	}
 	for _, unit := range g.free[left:] {
 		g.tasks[unit] = t
 	}
 	g.free = g.free[:left]
+	return true
 }
