@@ -9,9 +9,13 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
+// maxBuilds bounds one side's builds in a turn, and so the work of placing them.
+const maxBuilds = 128
+
 // Recruiter writes a side's builds for one turn, keeping count of money, cooldowns and room.
 type Recruiter struct {
 	*Commander
+	made    int
 	spent   int32 // of the side's money
 	builder int32
 	own     int32 // spent of the builder's own money
@@ -20,7 +24,9 @@ type Recruiter struct {
 }
 
 // Begin starts on the turn that the commander has begun.
-func (r *Recruiter) Begin(c *Commander) { r.Commander, r.spent, r.builder = c, 0, world.Nobody }
+func (r *Recruiter) Begin(c *Commander) {
+	r.Commander, r.made, r.spent, r.builder = c, 0, 0, world.Nobody
+}
 
 // Recruit has a builder make a unit if it can, on the free cell nearest a place that is not under fire.
 // All of one builder's builds must be asked for together.
@@ -34,7 +40,7 @@ func (r *Recruiter) Recruit(builder, kind int32, facing board.Cell) (order world
 	if maker.OwnMoney {
 		spent = &r.own
 	}
-	if *r.Rules.Purse(r.world, u)-*spent < cost || r.wait >= r.Rules.Rate || !slices.Contains(maker.Types, kind) {
+	if *r.Rules.Purse(r.world, u)-*spent < cost || r.made == maxBuilds || r.wait >= r.Rules.Rate || !slices.Contains(maker.Types, kind) {
 		return order, false
 	}
 	at := r.cradle(builder, kind, facing)
@@ -42,7 +48,7 @@ func (r *Recruiter) Recruit(builder, kind int32, facing board.Cell) (order world
 		return order, false
 	}
 	*spent, r.wait, r.taken[at] = *spent+cost, r.wait+maker.Cooldown, r.stamp
-	if maker.FixedCell {
+	if r.made++; maker.FixedCell {
 		at = board.Nowhere
 	}
 	return rules.BuildOrder(builder, kind, at), true

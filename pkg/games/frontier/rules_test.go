@@ -10,6 +10,7 @@ import (
 	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
@@ -137,4 +138,34 @@ func TestScreen(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestMistakesInTheRules(t *testing.T) {
+	for want, change := range map[string][2]string{
+		"cooldown_rate":            {"cooldown_rate: 100", "cooldown_rate: -1"},
+		"unit_types[0].step_cool":  {"step_cooldown: 100", "step_cooldown: -5"},
+		"weapon.damage_to":         {"{archer: 80,", "{archr: 80,"},
+		"builder.types":            {"[soldier, archer, lancer]", "[]"},
+		"give \"base\" a cost":     {"[soldier, archer, lancer]", "[base]"},
+		"no unit type can build":   {"      builder:", "      #"},
+		"capture.sites":            {"capture: {", "capture: {sites: [mine], "},
+		"phases[4].income.site":    {"site: point, ", ""},
+		"phases[6].regenerate.eve": {"amount: 20, every: 2", "amount: 20, every: -2"},
+		"one_by_one.move":          {"- capture: {range: {steps: 2}}", "- one_by_one: {}"},
+		"aura.damage":              {"- capture: {", "- aura: {unit: base, "},
+	} {
+		if _, err := games.Parse("f", strings.Replace(text, change[0], change[1], 1)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want a mistake at %s", err, want)
+		}
+	}
+}
+
+func TestSteppingDoesNotAllocate(t *testing.T) {
+	s := field(t, unit(0, soldier, 30, 18), unit(1, archer, 34, 18))
+	orders := []world.Order{s.Move(2, 31, 18), s.Strike(3, 2), rules.BuildOrder(0, soldier, board.Nowhere)}
+	stepper, w := s.Rules.NewStepper(), new(world.World)
+	stage.Equal(t, "allocations", testing.AllocsPerRun(10, func() {
+		w.CopyFrom(s.World())
+		stepper.Step(w, orders, nil)
+	}), 0)
 }

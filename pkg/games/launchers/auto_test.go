@@ -46,19 +46,22 @@ func TestABesetBuilderSavesUp(t *testing.T) {
 
 func TestAutoBeatsBuddy(t *testing.T) {
 	for seat := range 2 {
-		referee, err := Game{}.NewReferee(games.Setup{Seed: 1})
+		referee, err := Game{}.NewReferee(games.Setup{Seed: 3})
 		stage.Must(t, err)
-		s := stage.New(t, File().Rules, referee).Seat(seat, "auto", 10).Seat(1-seat, "buddy", 0).Play(200)
+		s := stage.New(t, File().Rules, referee).Seat(seat, "auto", 0).Seat(1-seat, "buddy", 0).Play(200)
 		stage.Equal(t, "buddy's rank", s.Result().Ranks[1-seat], 1)
 	}
 }
 
 func BenchmarkTurn(b *testing.B) {
-	for name, seed := range map[string]uint64{"small": 1, "large": 4} {
-		b.Run(name, func(b *testing.B) {
+	for _, hqs := range []int{1, mostHQs} {
+		seed := uint64(0)
+		for len(Generate(seed).HQs) != teams*hqs {
+			seed++
+		}
+		b.Run(fmt.Sprint("hqs=", hqs), func(b *testing.B) {
 			referee, err := Game{}.NewReferee(games.Setup{Seed: seed})
 			stage.Must(b, err)
-			b.Log(referee.World().Board.Width, referee.World().Board.Height, len(referee.World().Units))
 			stage.Benchmark(b, File().Rules, referee, "auto", "buddy", 500)
 		})
 	}

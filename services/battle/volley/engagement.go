@@ -16,6 +16,8 @@ const (
 	support = 3
 	// Beyond these odds, either way, there is nothing to search and no call for support.
 	lopsided = 3
+	// In a larger fight, a single turn of a playout would take too long to stop in time.
+	maxSearched = 600
 )
 
 // role is what a unit of a scene is there for.
@@ -143,7 +145,7 @@ func (e *engagement) chance() float32 {
 
 // open reports whether a search could change the outcome.
 func (e *engagement) open() bool {
-	return len(e.steppers) > 0 && e.ours < lopsided*e.theirs && e.theirs < lopsided*e.ours
+	return len(e.steppers) > 0 && len(e.index) <= maxSearched && e.ours < lopsided*e.theirs && e.theirs < lopsided*e.ours
 }
 
 // forest is a set of disjoint groups.

@@ -69,7 +69,7 @@ func (s *Staff) Build(builder int32, orders []world.Order, reason string) {
 	if len(orders) > 0 {
 		s.Propose(orders, worth, reason)
 	} else if !s.Rules.CanStep(&s.World.Units[builder]) {
-		s.Propose([]world.Order{{Unit: builder}}, 0, reason).Tier = -1
+		s.Propose([]world.Order{{Unit: builder}}, 0, "save up").Tier = -1
 	}
 }
 
