@@ -16,6 +16,9 @@ import (
 // recentReplays is how many replays are kept of matches that were played without --replay.
 const recentReplays = 20
 
+// userCacheDir is replaced in tests.
+var userCacheDir = os.UserCacheDir
+
 // replaysAt gives the place that a --replay flag names, or nil if it was left out.
 func replaysAt(path string, open func(string) (*replay.Files, error)) (files *replay.Files, err error) {
 	if path != "" {
@@ -46,7 +49,7 @@ func (f *replayFlags) replays(log io.Writer) (*replay.Files, error) {
 
 // cachedReplays makes room for one more replay in the user's cache folder.
 func cachedReplays() (*replay.Files, error) {
-	cache, err := os.UserCacheDir()
+	cache, err := userCacheDir()
 	if err != nil {
 		return nil, err
 	}

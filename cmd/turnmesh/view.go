@@ -42,7 +42,7 @@ func (c *viewCmd) Run(ctx context.Context, std *streams) error {
 		return err
 	}
 	defer mesh.Close()
-	viewer, err := view.New(recorded, client.New(mesh.Conn()), c.Jaeger)
+	viewer, err := view.New(ctx, recorded, client.New(mesh.Conn()), c.Jaeger)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,8 @@ const (
 	maxOrders = 10 * world.MaxUnits
 	// maxRows bounds all the tables of a turn's proposals together, since a row may take no bytes at all.
 	maxRows = 1 << 21
+	// A wave has a report from each engine, and a report a pull for each reason.
+	maxReports, maxPulls = 8, 256
 )
 
 // Account is an account that has been read but not yet checked against a world.
@@ -41,8 +43,9 @@ func (a Account) Name(units []world.Unit) error {
 
 // Choices gives the orders, for a world that begins with the observed units.
 func (a Account) Choices(c *world.Catalog, w *world.World) ([]Choice, error) {
-	table, ordersErr := UnfoldRows[world.Order](a.in.GetOrders(), maxOrders)
-	credits, creditsErr := Unfold(a.in.GetCredits(), creditColumns, maxOrders)
+	limit := min(maxOrders, 100*(len(w.Units)+10))
+	table, ordersErr := UnfoldRows[world.Order](a.in.GetOrders(), limit)
+	credits, creditsErr := Unfold(a.in.GetCredits(), creditColumns, limit)
 	orders, err := world.UnpackRows[world.Order]("rows", table, maxOrders)
 	if err := cmp.Or(ordersErr, creditsErr, err); err != nil {
 		return nil, fault.In("orders", err)
@@ -81,7 +84,7 @@ func (a Account) Reports(c *world.Catalog, w *world.World) (survey, refinement [
 		return table.GetValues()
 	}
 	wave := func(all []*api.Proposals) (reports []*api.Report) {
-		for _, p := range all {
+		for _, p := range all[:min(len(all), maxReports)] {
 			if report := a.report(p, unfold); engine.CheckReport(c, w, report) == nil {
 				reports = append(reports, report)
 			}
@@ -102,7 +105,7 @@ func (a Account) report(p *api.Proposals, unfold func(*api.Columns, int) []int32
 			out.Goals = append(out.Goals, &api.Goal{Unit: g[0], Cell: g[1], Gain: lengthen(g[2]), Tier: g[3], Reason: a.phrase(g[4])})
 		}
 	}
-	for _, rounded := range p.GetPulls() {
+	for _, rounded := range p.GetPulls()[:min(len(p.GetPulls()), maxPulls)] {
 		units, levels := unfold(rounded.GetUnits(), pullColumns), rounded.GetLevels()
 		pull := &api.Pull{Reason: a.phrase(rounded.GetReason())}
 		for row := range slices.Chunk(units, pullColumns) {

@@ -479,10 +479,9 @@ type RecordedTurn struct {
 	Turn *Turn `protobuf:"bytes,2,opt,name=turn,proto3" json:"turn,omitempty"`
 	// The answer, without its orders, explanation and record.
 	Answer *Answer `protobuf:"bytes,3,opt,name=answer,proto3" json:"answer,omitempty"`
-	// The proposals and orders.
-	Record *Record `protobuf:"bytes,4,opt,name=record,proto3" json:"record,omitempty"`
-	// The record's notes are left out, being the same as in the side's last turn.
-	SameNotes     bool `protobuf:"varint,5,opt,name=same_notes,json=sameNotes,proto3" json:"same_notes,omitempty"`
+	// The proposals and orders. Except in the seat's first turn and every 32nd after it, each engine's
+	// notes are XORed with those of the turn before, as far as both go.
+	Record        *Record `protobuf:"bytes,4,opt,name=record,proto3" json:"record,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -543,13 +542,6 @@ func (x *RecordedTurn) GetRecord() *Record {
 		return x.Record
 	}
 	return nil
-}
-
-func (x *RecordedTurn) GetSameNotes() bool {
-	if x != nil {
-		return x.SameNotes
-	}
-	return false
 }
 
 // How a match ended.
@@ -866,14 +858,12 @@ const file_turnmesh_v1_replay_proto_rawDesc = "" +
 	"\x04rows\x18\x01 \x01(\x05R\x04rows\x12-\n" +
 	"\acolumns\x18\x02 \x03(\v2\x13.turnmesh.v1.ColumnR\acolumns\"\x1e\n" +
 	"\x06Column\x12\x14\n" +
-	"\x05steps\x18\x01 \x03(\x11R\x05steps\"\xc2\x01\n" +
+	"\x05steps\x18\x01 \x03(\x11R\x05steps\"\xa3\x01\n" +
 	"\fRecordedTurn\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\x05R\x04seat\x12%\n" +
 	"\x04turn\x18\x02 \x01(\v2\x11.turnmesh.v1.TurnR\x04turn\x12+\n" +
 	"\x06answer\x18\x03 \x01(\v2\x13.turnmesh.v1.AnswerR\x06answer\x12+\n" +
-	"\x06record\x18\x04 \x01(\v2\x13.turnmesh.v1.RecordR\x06record\x12\x1d\n" +
-	"\n" +
-	"same_notes\x18\x05 \x01(\bR\tsameNotes\"6\n" +
+	"\x06record\x18\x04 \x01(\v2\x13.turnmesh.v1.RecordR\x06record\"6\n" +
 	"\x06Ending\x12\x14\n" +
 	"\x05ranks\x18\x01 \x03(\x05R\x05ranks\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x91\x02\n" +

@@ -48,9 +48,9 @@ type Turn struct {
 	Degraded          bool
 	Strategy          string
 
-	seat         *seat
-	index        int
-	entry, notes []byte // notes is the entry that holds them
+	seat  *seat
+	index int
+	entry []byte
 }
 
 func (s *seat) add(in *api.RecordedTurn, frame []byte) *Turn {
@@ -59,15 +59,12 @@ func (s *seat) add(in *api.RecordedTurn, frame []byte) *Turn {
 		Seat: int(in.GetSeat()), Elapsed: answer.GetElapsed().AsDuration(), Degraded: answer.GetDegraded(),
 		Deadline: cmp.Or(in.GetTurn().GetBudget().GetDeadline().AsDuration(), time.Second),
 		Strategy: fmt.Sprintf("%.100s", answer.GetStrategy().GetName()),
-		seat:     s, index: len(s.turns), entry: frame, notes: frame,
+		seat:     s, index: len(s.turns), entry: frame,
 	}
 	for _, call := range answer.GetCalls() {
 		if i := slices.Index(doctrine.Engines[:], call.GetEngine()); i >= 0 {
 			t.Engines[i] += call.GetElapsed().AsDuration()
 		}
-	}
-	if in.GetSameNotes() && t.index > 0 {
-		t.notes = s.turns[t.index-1].notes
 	}
 	s.turns = append(s.turns, t)
 	return t
@@ -122,7 +119,7 @@ func (t *Turn) Request() (*api.DecideRequest, error) {
 		return nil, err
 	}
 	if t.index > 0 {
-		entry, _, err := unpack(t.notes)
+		notes, err := t.seat.notesBefore(t.index)
 		if err != nil {
 			return nil, err
 		}
@@ -130,7 +127,7 @@ func (t *Turn) Request() (*api.DecideRequest, error) {
 		if err != nil {
 			return nil, err
 		}
-		memory = retracing.Memory(entry.GetTurn().GetRecord().GetNotes())
+		memory = retracing.Memory(notes)
 	}
 	budget := &api.Budget{Deadline: durationpb.New(repeatDeadline)}
 	for _, call := range p.Answer.GetCalls() {

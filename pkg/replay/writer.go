@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -103,7 +102,8 @@ func (w *Writer) End(ranks []int, reason string) {
 type Tape struct {
 	*Writer
 	seat  int32
-	notes map[string][]byte // as last written; nil until then
+	turns int
+	notes map[string][]byte // of the last turn
 }
 
 // Seat records that the mesh takes a seat. The memory is empty unless the match is under way.
@@ -114,21 +114,19 @@ func (w *Writer) Seat(seat int, match *api.Match, memory []byte) *Tape {
 
 // Add records a turn whose answer has its record. It keeps neither argument.
 func (t *Tape) Add(turn *api.Turn, answer *api.Answer) {
+	if t.turns%notesChain == 0 {
+		t.notes = nil
+	}
 	record := answer.GetRecord()
 	out := &api.RecordedTurn{
-		Seat: t.seat, Turn: turn, Record: &api.Record{Account: record.GetAccount(), Traced: record.GetTraced()},
-		SameNotes: t.notes != nil && maps.EqualFunc(t.notes, record.GetNotes(), bytes.Equal),
+		Seat: t.seat, Turn: turn,
+		Record: &api.Record{Account: record.GetAccount(), Notes: changes(record.GetNotes(), t.notes), Traced: record.GetTraced()},
 		Answer: &api.Answer{
 			Turn: answer.GetTurn(), Calls: answer.GetCalls(), Degraded: answer.GetDegraded(),
 			TraceId: answer.GetTraceId(), Elapsed: answer.GetElapsed(), Strategy: answer.GetStrategy(),
 		},
 	}
-	if !out.GetSameNotes() {
-		out.Record.Notes, t.notes = record.GetNotes(), map[string][]byte{}
-		for engine, notes := range record.GetNotes() {
-			t.notes[engine] = bytes.Clone(notes)
-		}
-	}
+	t.turns, t.notes = t.turns+1, changes(record.GetNotes(), nil)
 	t.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Turn{Turn: out}})
 }
 

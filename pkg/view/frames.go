@@ -11,8 +11,12 @@ import (
 	"github.com/turnmesh/turnmesh/services/gateway"
 )
 
-// chunkFrames is how many frames the page loads at a time.
-const chunkFrames = 20
+const (
+	// chunkFrames is how many frames the page loads at a time.
+	chunkFrames = 20
+	// maxChunkOrders is twice what the largest worlds can be given.
+	maxChunkOrders = 2 * chunkFrames * world.MaxUnits
+)
 
 type chunk struct {
 	Frames  []frame  `json:"frames"`
@@ -46,7 +50,7 @@ type call struct {
 }
 
 func (v *Viewer) chunk(index int) (*chunk, error) {
-	out, words := new(chunk), new(phrases)
+	out, words, orders := new(chunk), new(phrases), 0
 	for i := index * chunkFrames; i < min((index+1)*chunkFrames, len(v.match.Turns)); i++ {
 		moment := &v.replay.Moments[i]
 		w, _, err := v.replay.Position(moment)
@@ -58,7 +62,11 @@ func (v *Viewer) chunk(index int) (*chunk, error) {
 			f.Sides.add(s.Money, s.Score, s.Kills)
 		}
 		for _, t := range moment.Turns {
-			if played, err := t.Open(); err == nil { // the position shows all the same, and its detail gives the error
+			played, err := t.Open()
+			if err != nil {
+				continue // the position shows all the same, and its detail gives the error
+			}
+			if orders += len(played.Choices); orders <= maxChunkOrders {
 				f.Answers = append(f.Answers, describeAnswer(played, t.Seat, w, words))
 			}
 		}

@@ -3,6 +3,7 @@ package view
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -86,10 +87,13 @@ type timing struct {
 
 // summarise reads every position once, for what the page needs from the start. It ends the replay
 // before the first position that is unsound.
-func summarise(r *replay.Replay) (*match, error) {
+func summarise(ctx context.Context, r *replay.Replay) (*match, error) {
 	m := describeGame(r)
 	terrain := bytes.Clone(r.Start.Terrain)
 	for frame := range r.Moments {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		moment := &r.Moments[frame]
 		w, ground, err := r.Position(moment)
 		if err == nil && len(m.Changes) > 3*maxChanges {

@@ -28,11 +28,11 @@ type Viewer struct {
 }
 
 // New prepares a replay. Turns link to their traces at the address of Jaeger's page.
-func New(r *replay.Replay, mesh *client.Client, jaeger string) (*Viewer, error) {
+func New(ctx context.Context, r *replay.Replay, mesh *client.Client, jaeger string) (*Viewer, error) {
 	if at, err := url.Parse(jaeger); err != nil || at.Scheme != "http" && at.Scheme != "https" {
 		return nil, fmt.Errorf("%q is not an address for Jaeger; give one such as http://localhost:16686", jaeger)
 	}
-	m, err := summarise(r)
+	m, err := summarise(ctx, r)
 	if err != nil {
 		return nil, err
 	}

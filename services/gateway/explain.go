@@ -18,6 +18,8 @@ const (
 	maxRunnersUp = 12
 	maxProposed  = 100
 	gatewayName  = "gateway"
+	// These keep an explanation quick, whatever the engines or a replay say.
+	maxPlansEach, maxShares = 512, 32
 )
 
 // Decision is a turn that has been merged: all that an explanation is drawn from.
@@ -93,7 +95,7 @@ type explainer struct {
 	*Decision
 	footing *rules.Footing // nil unless the merge chooses steps
 	pulls   [][]pulled
-	planned [][]option // in the order that the merge ranks them, with asides last
+	planned [][]option // the refinement's first
 	chosen  [][]account.Choice
 	taker   map[board.Cell]int32 // the unit of ours that ends on each cell
 }
@@ -133,6 +135,9 @@ func (e *explainer) addPlan(name string, plan *api.Plan) {
 		}
 		options := e.planned[order.Unit]
 		if len(options) == 0 || options[len(options)-1].plan != plan {
+			if len(options) == maxPlansEach {
+				continue
+			}
 			options = append(options, option{plan: plan})
 		}
 		o := &options[len(options)-1]
@@ -154,7 +159,9 @@ func appendActions(actions []world.Action, order *world.Order) []world.Action {
 // add counts a gain towards an option, which is then credited to its greatest share.
 func (o *option) add(engine, reason string, gain float32) {
 	i := slices.IndexFunc(o.shares, func(s *api.Share) bool { return s.GetEngine() == engine && s.GetReason() == reason })
-	if i < 0 {
+	if i < 0 && len(o.shares) == maxShares {
+		i = maxShares - 1
+	} else if i < 0 {
 		i, o.shares = len(o.shares), append(o.shares, &api.Share{Engine: engine, Reason: reason})
 	}
 	o.shares[i].Value += gain

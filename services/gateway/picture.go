@@ -32,37 +32,52 @@ func (d *Decision) picture() *api.Picture {
 	return out
 }
 
-// errands joins the goal that each unit follows to its route. Either may be missing.
+// errands gives each unit's goal and route. Where it has several goals, that is the one to which its
+// route leads or, with no route, the one for which it was given its order.
 func (d *Decision) errands(reports []*api.Report) (errands []*api.Errand) {
-	goals, routes := make([]*api.Goal, len(d.World.Units)), make([][]int32, len(d.World.Units))
+	n := len(d.World.Units)
+	goals, routes, reasons := make([][]*api.Goal, n), make([][]int32, n), make([]string, n)
+	for _, c := range d.Choices {
+		reasons[c.Unit] = c.Reason
+	}
 	for _, report := range reports {
 		for _, goal := range report.GetGoals() {
-			best := goals[goal.GetUnit()]
-			rank := cmp.Or(
-				cmp.Compare(world.Flag(goal.GetGain() != 0), world.Flag(best.GetGain() != 0)),
-				cmp.Compare(goal.GetTier(), best.GetTier()), cmp.Compare(goal.GetGain(), best.GetGain()),
-			)
-			if best == nil || rank > 0 {
-				goals[goal.GetUnit()] = goal
-			}
+			goals[goal.GetUnit()] = append(goals[goal.GetUnit()], goal)
 		}
 		for _, route := range report.GetRoutes() {
 			routes[route.GetUnit()] = route.GetCells()
 		}
 	}
-	for unit, goal := range goals {
-		errand := &api.Errand{Unit: d.World.Units[unit].ID, Reason: goal.GetReason(), Route: d.positions(routes[unit])}
-		switch {
-		case goal != nil:
-			errand.Goal = d.World.Board.Position(board.Cell(goal.GetCell()))
-		case len(routes[unit]) > 0:
-			errand.Goal = errand.GetRoute()[len(routes[unit])-1]
-		default:
+	for unit, route := range routes {
+		candidates := goals[unit]
+		if len(route) > 0 {
+			end := board.Cell(route[len(route)-1])
+			candidates = slices.DeleteFunc(candidates, func(g *api.Goal) bool { return !d.adjoin(end, board.Cell(g.GetCell())) })
+			if len(candidates) == 0 {
+				candidates = []*api.Goal{{Cell: int32(end)}}
+			}
+		}
+		if len(candidates) == 0 {
 			continue
 		}
-		errands = append(errands, errand)
+		goal := slices.MaxFunc(candidates, func(a, b *api.Goal) int {
+			return cmp.Or(
+				cmp.Compare(world.Flag(a.GetReason() == reasons[unit]), world.Flag(b.GetReason() == reasons[unit])),
+				cmp.Compare(world.Flag(a.GetGain() != 0), world.Flag(b.GetGain() != 0)),
+				cmp.Compare(a.GetTier(), b.GetTier()), cmp.Compare(a.GetGain(), b.GetGain()),
+			)
+		})
+		errands = append(errands, &api.Errand{
+			Unit: d.World.Units[unit].ID, Goal: d.World.Board.Position(board.Cell(goal.GetCell())),
+			Reason: goal.GetReason(), Route: d.positions(route),
+		})
 	}
 	return errands
+}
+
+// adjoin reports whether a route that ends on one cell has reached another, which may be blocked.
+func (d *Decision) adjoin(a, b board.Cell) bool {
+	return a == b || !d.World.Board.IsGraph() && d.World.Board.Steps(a, b) == 1
 }
 
 func (d *Decision) ids(units []int32) []int32 {

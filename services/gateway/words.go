@@ -58,7 +58,7 @@ func Describe(c *world.Catalog, w *world.World, unit int32, actions []world.Acti
 func placeName(b *board.Board, c board.Cell) string {
 	x, y, node := b.Place(c)
 	if b.IsGraph() {
-		return node
+		return fmt.Sprintf("%.100s", node)
 	}
 	return fmt.Sprintf("(%d, %d)", x, y)
 }

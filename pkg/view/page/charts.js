@@ -1,7 +1,7 @@
 // The charts over the match. They are drawn once for each side and size; only the cursor moves.
 
 import { byId, clamp, figure, fill, freshPen, make } from "#dom";
-import { alarm, engineColour, faint, font, ink, rule, sideColour, strategyColour } from "#palette";
+import { alarm, dark, engineColour, faint, font, ink, rule, sideColour, strategyColour } from "#palette";
 import { dot, sideMark } from "#panel";
 
 /** @import { Match, Timing } from "./types.js" */
@@ -89,6 +89,8 @@ function drawRule(plot, y, label) {
     rule,
     1,
   );
+  plot.pen.fillStyle = dark;
+  plot.pen.fillRect(0, y + 1, plot.pen.measureText(label).width + 8, 12);
   plot.pen.fillStyle = faint;
   plot.pen.fillText(label, 4, y + 2);
 }
@@ -120,6 +122,20 @@ function drawStrategy({ pen, width, height, x }, timings) {
 }
 
 /**
+ * Keeps the highest point of every few pixels: where turns crowd together, the slowest is what matters.
+ * @param {number[][]} points
+ */
+function peaks(points) {
+  /** @type {Map<number, number[]>} */
+  const highest = new Map();
+  for (const point of points) {
+    const stretch = Math.floor(point[0] / 8);
+    if (point[1] < (highest.get(stretch)?.[1] ?? Infinity)) highest.set(stretch, point);
+  }
+  return [...highest.values()];
+}
+
+/**
  * The scale is logarithmic, since a deadline may be a thousand times a survey's time.
  * @type {(plot: Plot, timings: Timing[], engines: string[]) => void}
  */
@@ -129,7 +145,7 @@ function drawLatency(plot, timings, engines) {
   /** @param {number} time */
   const y = (time) => (plot.height - 1) * clamp(1 - Math.log(Math.max(time, least) / least) / Math.log(top / least), 0, 1);
   /** @param {(t: Timing) => number} time */
-  const points = (time) => timings.map((t) => [plot.x(t.frame), y(time(t))]);
+  const points = (time) => peaks(timings.map((t) => [plot.x(t.frame), y(time(t))]));
   plot.pen.fillStyle = `${alarm}55`;
   for (const t of timings) if (t.degraded) plot.pen.fillRect(plot.x(t.frame) - 1, 0, 2, plot.height);
   drawLine(
@@ -139,14 +155,15 @@ function drawLatency(plot, timings, engines) {
     1,
   );
   engines.forEach((name, i) => {
-    drawLine(
-      plot,
-      points((t) => t.engines[i]),
-      engineColour(name),
-      1,
-    );
+    if (timings.some((t) => t.engines[i] > 0))
+      drawLine(
+        plot,
+        points((t) => t.engines[i]),
+        engineColour(name),
+        1.25,
+      );
   });
-  for (const time of [1, 10]) if (time < top / 8) drawRule(plot, y(time), `${time} ms`);
+  if (top > 10) drawRule(plot, y(1), "1 ms");
   drawLine(
     plot,
     points((t) => t.deadline),

@@ -54,7 +54,7 @@ export class Ground {
       const light = unknown ? 0.22 : !seen ? 1 : seen[cell] ? 1.22 : 0.62;
       for (let c = 0; c < 3; c++) pixels[4 * cell + c] = shade[c] * light;
       pixels[4 * cell + 3] = 255;
-      if (levels?.[cell] && (unknown || !match.grounds[terrain[cell]].blocks)) blend(cell, heatTint, levels[cell] / 420);
+      if (levels?.[cell] && (unknown || !match.grounds[terrain[cell]].blocks)) blend(cell, heatTint, levels[cell] / 640);
     }
     if (layers.has("threats")) for (const cell of detail?.threats ?? []) blend(cell, threatTint, 0.3);
   }
@@ -72,6 +72,9 @@ export class Ground {
     penOf(this.canvas).putImageData(this.image, 0, 0);
     pen.imageSmoothingEnabled = false;
     pen.drawImage(this.canvas, 0, 0, geometry.width, geometry.height);
+    pen.beginPath();
+    pen.rect(0, 0, geometry.width, geometry.height);
+    stroke(d, "#465266", 1);
     if (shape === "squares" && scale >= 12) {
       pen.beginPath();
       for (let x = 1; x < geometry.width; x += 2) pen.rect(x, 0, 1, geometry.height);

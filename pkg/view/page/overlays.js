@@ -4,17 +4,18 @@ import { clamp } from "#dom";
 import { nodeRadius } from "#graph";
 import { alarm, ink, sideColour, traceCircle, tracePolygon } from "#palette";
 import { paint, stroke, traceArrow, traceLine, write } from "#pen";
-import { inView, radiusOf } from "#pieces";
+import { inView, radiusOf, traceBody } from "#pieces";
 
 /** @import { Detail, Drawing, Point } from "./types.js" */
 
+/** @type {{ name: string, label: string, colour: string, of?(detail: Detail): unknown[] }[]} */
 export const layers = [
   { name: "orders", label: "Orders", colour: ink },
-  { name: "influence", label: "Influence", colour: "#9678ff" },
-  { name: "goals", label: "Goals and routes", colour: "#a9e8d4" },
-  { name: "squads", label: "Squads and leaders", colour: "#ffc2e2" },
-  { name: "engagements", label: "Engagements and odds", colour: "#f0e442" },
-  { name: "threats", label: "Threats", colour: "#e1463c" },
+  { name: "influence", label: "Influence", colour: "#9678ff", of: (detail) => detail.heat },
+  { name: "goals", label: "Goals, routes", colour: "#a9e8d4", of: (detail) => detail.errands },
+  { name: "squads", label: "Squads, leaders", colour: "#ffc2e2", of: (detail) => detail.squads },
+  { name: "engagements", label: "Engagements", colour: "#f0e442", of: (detail) => detail.engagements },
+  { name: "threats", label: "Threats", colour: "#e1463c", of: (detail) => detail.threats },
 ];
 
 const colours = Object.fromEntries(layers.map(({ name, colour }) => [name, colour]));
@@ -27,7 +28,7 @@ export function drawUnderUnits(d) {
   const { detail } = d;
   if (detail) {
     if (d.layers.has("engagements")) drawEngagements(d, detail);
-    if (d.layers.has("goals")) drawErrands(d, detail.errands, 1, "80");
+    if (d.layers.has("goals")) drawErrands(d, detail.errands, 1, "a0");
     drawErrands(
       d,
       detail.errands.filter(({ unit }) => unit === d.selected),
@@ -50,12 +51,12 @@ export function drawOverUnits(d) {
 }
 
 /** @param {Drawing} d */
-const halo = (d) => (d.match.board.shape === "graph" ? 1.15 : d.scale > 30 ? 0.62 : 1.4);
+const halo = (d) => (d.match.board.shape === "graph" ? 1.15 : clamp(12 / d.scale, 0.56, 1.3));
 
 /** @type {(d: Drawing, detail: Detail) => void} */
 function drawEngagements(d, { engagements }) {
   d.pen.beginPath();
-  for (const unit of engagements.flatMap(({ units }) => units)) traceCircle(d.pen, ...d.places[unit], halo(d));
+  for (const unit of engagements.flatMap(({ units }) => units)) traceBody(d, d.frame.units[unit], d.places[unit], halo(d), -1);
   paint(d, `${colours.engagements}2b`);
 }
 
@@ -75,7 +76,9 @@ function drawErrands(d, errands, pixels, opacity) {
   stroke(d, colour, pixels);
   pen.beginPath();
   for (const { unit, goal, route } of errands) if (route.length === 0) traceLine(d, places[unit], geometry.centre(goal));
+  pen.globalAlpha = pixels > 1 ? 1 : 0.5;
   stroke(d, colour, pixels, [3, 4]);
+  pen.globalAlpha = 1;
 }
 
 /** @type {(d: Drawing, detail: Detail) => void} */

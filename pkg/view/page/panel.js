@@ -99,6 +99,8 @@ const signed = (value) =>
 /** @param {Scene} scene */
 function describeUnit({ match, geometry, frame, detail, selected, lack }) {
   const unit = frame.units[selected];
+  if (!unit && !match.sides.some((side) => side.timings))
+    return [hint("The mesh played no side here, so there are no reasons to show.")];
   if (!unit)
     return [make("h2", {}, "Why?"), hint("Click a unit to see its order, the reason for it, and what else was weighed.")];
   const kind = match.unitTypes[unit.type];
@@ -129,7 +131,9 @@ function describeUnit({ match, geometry, frame, detail, selected, lack }) {
     describeOption(chosen, most, true),
     errand && hint(`Goal: ${geometry.name(errand.goal)}${errand.reason && `, ${errand.reason}`}`),
     others.length > 0 && make("h2", {}, "Runners-up"),
-    ...others.map((option) => describeOption(option, most, false)),
+    ...others.map((option, i) =>
+      describeOption(option.obstacle === others[i - 1]?.obstacle ? { ...option, obstacle: "" } : option, most, false),
+    ),
     !detail && !lack && hint("Working out the runners-up…"),
   ];
 }
@@ -163,8 +167,14 @@ function describeOption({ text, engine, reason, obstacle, value, shares }, most,
     "div",
     { className: chosen ? "option chosen" : "option" },
     make("header", {}, make("b", {}, text), make("data", {}, signed(value))),
-    chosen && make("p", { className: "reason" }, reason, engine && make("small", {}, dot(engineColour(engine)), engine)),
-    make("div", { className: "bars" }, ...bars),
+    chosen &&
+      make(
+        "p",
+        { className: "reason" },
+        make("span", {}, reason),
+        engine && make("small", {}, dot(engineColour(engine)), engine),
+      ),
+    shares.some((share) => share.value !== 0) && make("div", { className: "bars" }, ...bars),
     !echo && make("ul", {}, ...lines),
     obstacle && hint(`Not taken: ${obstacle}.`),
   );

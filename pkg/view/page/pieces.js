@@ -69,7 +69,10 @@ export function placesOf(scene) {
 /** @type {(d: Pick<Drawing, "match" | "scale">, unit: Piece | Unit) => number} */
 export function radiusOf({ match, scale }, unit) {
   if (match.board.shape === "graph") return "landsIn" in unit && unit.landsIn > 0 ? 0.3 : 0.5;
-  return Math.max(match.unitTypes[unit.type].immobile ? 0.5 : 0.39, (match.unitTypes[unit.type].immobile ? 5 : 2.2) / scale);
+  return Math.max(
+    match.unitTypes[unit.type].immobile ? 0.56 : scale > 40 ? 0.35 : 0.4,
+    (match.unitTypes[unit.type].immobile ? 7 : 2.2) / scale,
+  );
 }
 
 /** @param {Drawing} d */
@@ -133,29 +136,32 @@ export function drawUnits(d) {
   }
   const shown = frame.units.flatMap((unit, i) => (inView(d, unit.cell) ? [i] : []));
   for (const i of shown) drawBody(d, frame.units[i], places[i]);
-  if (scale >= legible) for (const i of shown) drawLabels(d, frame.units[i], places[i]);
   for (const i of shown.filter((i) => i === d.selected || frame.units[i].active)) {
     pen.beginPath();
     traceBody(d, frame.units[i], places[i], radiusOf(d, frame.units[i]) + (i === d.selected ? 5 : 2.5) / scale);
     stroke(d, ink, 2, i === d.selected ? [] : [4, 4]);
   }
+  for (const i of shown) {
+    if (scale >= legible || d.match.unitTypes[frame.units[i].type].immobile) drawLabels(d, frame.units[i], places[i]);
+  }
 }
 
-/** @type {(d: Drawing, unit: Piece, at: Point, radius: number) => void} */
-function traceBody({ pen, match }, unit, [x, y], radius) {
+/** @type {(d: Drawing, unit: Piece, at: Point, radius: number, shape?: number) => void} */
+export function traceBody({ pen, match }, unit, [x, y], radius, shape = unit.side) {
   if (match.unitTypes[unit.type].wide) {
-    pen.roundRect(x - 0.5 - radius, y - 0.9 * radius, 1 + 2 * radius, 1.8 * radius, unit.side === 0 ? radius : radius / 8);
+    pen.roundRect(x - 0.5 - radius, y - 0.9 * radius, 1 + 2 * radius, 1.8 * radius, shape <= 0 ? radius : radius / 8);
   } else {
-    traceShape(pen, unit.side, x, y, radius);
+    traceShape(pen, shape, x, y, radius);
   }
 }
 
 /** @type {(d: Drawing, unit: Piece, at: Point) => void} */
-export function drawBody(d, unit, at) {
+function drawBody(d, unit, at) {
   d.pen.beginPath();
   traceBody(d, unit, at, radiusOf(d, unit));
   paint(d, sideColour(unit.side));
-  if (d.scale >= legible) stroke(d, dark, 1);
+  if (d.match.unitTypes[unit.type].immobile) stroke(d, ink, 2);
+  else if (d.scale >= legible) stroke(d, dark, 1);
 }
 
 /** @type {(d: Drawing, unit: Piece, at: Point) => void} */
@@ -167,7 +173,7 @@ function drawLabels(d, unit, [x, y]) {
   if (inside)
     write(d, inside, [x, y], Math.min(22, radius * scale * (inside.length > 2 ? 0.85 : inside.length > 1 ? 1 : 1.3)), dark);
   if (typed && unit.count > 1)
-    write(d, figure(unit.count), [x, y + radius * 1.05], clamp(scale / 4.5, 8, 13), ink, sideColour(unit.side));
+    write(d, figure(unit.count), [x + radius * 0.75, y + radius * 0.85], clamp(scale / 4.5, 8, 13), ink, sideColour(unit.side));
   const left = unit.health / (unit.count * match.unitTypes[unit.type].health);
   if (left >= 1 || unit.count > 1) return;
   const thickness = clamp(0.1, 2.5 / scale, 5 / scale);

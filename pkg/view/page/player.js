@@ -6,6 +6,7 @@ import { fetchDetail, fetchFrame, hasDetail, peekDetail, peekFrame } from "#data
 import { byId, clamp, fill, make } from "#dom";
 import { graph } from "#graph";
 import { hexes, squares } from "#grid";
+import { layers } from "#overlays";
 import { buildLegend, showPanel, sideName } from "#panel";
 
 /** @import { Frame, Match, Scene } from "./types.js" */
@@ -169,12 +170,12 @@ export class Player {
 
   /** @param {Frame} frame */
   #show(frame) {
-    const { match, geometry, index, focus, layers, heat } = this;
+    const { match, geometry, index, focus, heat } = this;
     const settled = this.playing || this.#loadDetail(index);
     const smooth = this.playing && this.speed <= 12;
     /** @type {Scene} */
     const scene = {
-      ...{ match, geometry, index, frame, focus, layers, heat },
+      ...{ match, geometry, index, frame, focus, heat, layers: this.layers },
       next: smooth ? peekFrame(match, index + 1) : undefined,
       progress: smooth ? clamp(2 * this.progress - 1, 0, 1) : 0, // first the orders, then the moves
       seen: this.fogged ? this.#look(frame) : undefined,
@@ -213,11 +214,23 @@ export class Player {
   #showControls({ match, index, detail }) {
     const last = match.turns.length - 1;
     byId("scrub", HTMLInputElement).valueAsNumber = index;
-    fill(byId("turn"), "Turn ", make("b", {}, String(match.turns[index])), ` of ${match.turns[last]}`);
+    const ended = match.ending !== "" && last > 0; // then the last frame is no turn, only what the last one left
+    const count = match.turns[ended ? last - 1 : last];
+    const now =
+      ended && index === last
+        ? ["After ", make("b", {}, String(count))]
+        : [make("b", {}, String(match.turns[index])), ` of ${count}`];
+    fill(byId("turn"), ...now);
     Object.assign(byId("play"), { ariaLabel: this.playing ? "Pause" : "Play", className: this.playing ? "playing" : "" });
     byId("whole").ariaPressed = String(!this.fogged);
     byId("fogged").ariaPressed = String(this.fogged);
-    for (const box of byId("layers").querySelectorAll("input")) box.checked = this.layers.has(box.name);
+    for (const box of byId("layers").querySelectorAll("input")) {
+      box.checked = this.layers.has(box.name);
+      const empty = detail
+        ? layers.find(({ name }) => name === box.name)?.of?.(detail).length === 0
+        : !match.sides[this.focus].timings;
+      box.parentElement?.classList.toggle("empty", empty);
+    }
     fill(byId("result"), index === last && result(match));
     const heat = byId("heat", HTMLSelectElement);
     for (const { name } of detail?.heat ?? []) {
@@ -234,7 +247,8 @@ export class Player {
     const nearest = kept.map((t) => t.frame).sort((a, b) => Math.abs(a - index) - Math.abs(b - index))[0];
     const jump =
       nearest !== undefined && make("button", { onclick: () => this.pauseAt(nearest) }, `Turn ${match.turns[nearest]} has them`);
-    const unrepeated = "This release plays the turn differently, so only what was recorded is shown: no influence or routes.";
+    const unrepeated =
+      "The turn did not play the same way again, as can happen in another release. This is what was recorded: no influence or routes.";
     fill(byId("note"), lack, jump, detail && !detail.repeated && unrepeated);
   }
 
