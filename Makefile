@@ -9,13 +9,17 @@ KUBERNETES := $(CACHE)/kubernetes-1.34.3
 JAEGER := $(CACHE)/jaeger-1.75.0
 MICROMAMBA := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 
-.PHONY: build test lint generate check-generated test-k8s test-long image test-image credentials jaeger test-jaeger
+.PHONY: build test lint generate check-generated test-page test-k8s test-long image test-image credentials jaeger test-jaeger
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/turnmesh ./cmd/turnmesh
 
 test:
 	go test $(TESTFLAGS) ./...
+
+# Type-checks and lints the page of `turnmesh view`, and drives it in Chromium. It needs Node 20 and chromium.
+test-page: build
+	cd pkg/view/page && npm ci --no-audit --no-fund && npm run check && npm test
 
 lint: $(LINTERS)/bin/buf
 	go vet ./...
