@@ -33,7 +33,7 @@ type TreeParams struct {
 // Tree fights by Monte Carlo tree search over dice and morale.
 var Tree = register(Policy{
 	Engine: Battle, Name: "tree", Needs: []Need{needInitiative}, Auto: 10,
-	Params: TreeParams{Think: 10, Margin: 0.6, Haste: 0.002, Patience: 8, Explore: 1.5, Expand: 16},
+	Params: TreeParams{Think: 10, Margin: 0.6, Haste: 0.002, Patience: 8, Explore: 1.5, Expand: 8},
 })
 
 // FeedingParams steer the units that gain from kills.

@@ -13,15 +13,12 @@ const (
 	mostArms = 2 * mostOptions
 	// pairedDeals is how many of each arm's results are kept one by one.
 	pairedDeals = 1024
-)
-
-var (
 	// firstTrials is the play-outs that an arm gets when it is taken up.
-	firstTrials int32 = 2
+	firstTrials = 2
 	// The root takes up this many arms at once, and another every so many iterations.
 	firstArms, armEvery = 6, 12
 	// proof is the standard errors by which an arm must beat a better-tried one.
-	proof float32 = 1
+	proof = 1
 )
 
 // arm is an act at the root, with a way to play on.

@@ -96,7 +96,7 @@ func (l *lister) addAttacks(b *rules.Battle, f, target *rules.Fighter, reach bit
 	if here := bitboard.Of(b.Stacks[f.Index].At); shoots && !f.OnTheMove {
 		stands = stands.And(here)
 	} else if shoots {
-		stands = stands.And(here).Or(stands.Avoid(danger(b, f)))
+		stands = stands.And(here).Or(sample(stands.Avoid(danger(b, f))))
 	}
 	if stands.Empty() {
 		if a := walk(b, f, nearest(b, f, reach, goal)); a.Deed == rules.Walk {
@@ -169,10 +169,21 @@ func (l *lister) addMoves(b *rules.Battle, f *rules.Fighter, reach bitboard.Set)
 			offer(bitboard.Of(spot), toGuard, sideRank+1)
 		}
 	}
-	const shifts = 6
-	for i := range shifts {
-		offer(bitboard.Of(reach.Nth((reach.Len()-1)*i/(shifts-1))), toShift, oddRank)
+	for spot := range sample(reach).All {
+		offer(bitboard.Of(spot), toShift, oddRank)
 	}
+}
+
+// sample gives a few spots from across a set.
+func sample(spots bitboard.Set) (few bitboard.Set) {
+	const most = 6
+	if spots.Len() <= most {
+		return spots
+	}
+	for i := range most {
+		few = few.Or(bitboard.Of(spots.Nth((spots.Len() - 1) * i / (most - 1))))
+	}
+	return few
 }
 
 // farthest gives the spots of among that are the most steps from a set.

@@ -111,7 +111,7 @@ func refine(brief *engine.Turn, p *doctrine.TreeParams) {
 }
 
 // mostLanes bounds the memory of one search.
-const mostLanes = 64
+const mostLanes = 32
 
 // judge ranks the arms that were tried, the best first. One lane goes by its own proofs; several,
 // by where they spent their play-outs.

@@ -17,7 +17,7 @@ type weights struct {
 	swift    float32 // the share added for each step that it moves
 	wounds   float32 // what harm short of a kill counts for
 	due      float32 // the share added for harm to one that has yet to act
-	finish   float32 // and for killing a whole stack
+	finish   float32 // and for the end of a whole stack
 	loss     float32 // what the attacker's own losses count for
 	growth   float32 // and its gains
 	block    float32 // the share of a shooter's power that standing next to it is worth

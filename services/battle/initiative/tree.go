@@ -107,10 +107,7 @@ func (s *lane) pick(n *node, ours bool) *edge {
 }
 
 // How fast a node takes up further acts, and how long it doubts them.
-var (
-	widening  float32 = 0.4
-	curiosity float32 = 2
-)
+const widening, curiosity = 0.4, 2
 
 func (t *tree) backUp(value float32) {
 	for _, e := range t.path {
