@@ -35,7 +35,7 @@ func TestMapsAsPeopleSaveThem(t *testing.T) {
 func TestMapMistakes(t *testing.T) {
 	for want, change := range map[string][2]string{
 		"m:2: write `size":           {"size 4 2", "size 4 999"},
-		"m:3: \"symetry\"":           {"symmetry", "symetry"},
+		"m:3: \"mirror\"":            {"symmetry", "mirror"},
 		"m:4: write `hq":             {"hq B 3 1", "hq"},
 		"m:5: there is already":      {"hq A 0 0", "hq A 3 1"},
 		"team B has no HQ":           {"hq B", "hq A"},

@@ -74,7 +74,7 @@ func (e *engagement) propose(t *engine.Turn, c *fight.Commander, p *plan, gain f
 		if t.Rules.Kits[e.scene.Units[unit].Type].Builder == nil {
 			orders, reasons = append(orders, order), append(reasons, reason)
 		} else if !order.Holds() {
-			t.Propose([]world.Order{order}, 0, reason).Tier = -1 // apart, so that its builds do not undo the plan
+			t.Propose([]world.Order{order}, 0, reason).Tier = fight.TierBuilderStrike // apart, so that its builds do not undo the plan
 		}
 	}
 	if len(orders) > 0 {

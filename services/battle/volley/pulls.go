@@ -55,7 +55,7 @@ func standIn(t *engine.Turn, c *fight.Commander) {
 		}
 		if t.Rules.Kits[u.Type].Builder != nil && rules.Find[*rules.Build](t.Rules) != nil {
 			if orders := recruiter.Spend(nil, unit, recruits, goal); len(orders) > 0 {
-				t.Propose(orders, 0, "build the best fighter for the money").Tier = -2
+				t.Propose(orders, 0, "build the best fighter for the money").Tier = fight.TierStandIn
 			}
 		}
 	}

@@ -26,7 +26,7 @@ func Reflex(t *engine.Turn, _ *doctrine.ReflexParams) {
 		order := c.Drill(fight.Charge)
 		plan := t.Propose([]world.Order{order}, 0, describe(c, w, &order, fight.Charge))
 		if t.Rules.Kits[u.Type].Builder != nil {
-			plan.Tier = -1
+			plan.Tier = fight.TierBuilderStrike
 		}
 	}
 	shunAuras(t, c)

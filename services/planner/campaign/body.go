@@ -86,7 +86,8 @@ const rallying = "rally"
 func (g *general) objective(p posture, strength, all float32) (t task, besiege bool) {
 	w := g.world
 	superior := strength >= float32(g.params.Nerve)*g.theirs
-	if p != offensive && !(superior && p == opportune && g.base != world.Nobody && g.Types[w.Units[g.base].Type].Vital) {
+	canFinish := superior && g.base != world.Nobody && g.Types[w.Units[g.base].Type].Vital
+	if p == defensive || p == opportune && !canFinish {
 		if quarry := g.quarry(p, strength); quarry != world.Nobody {
 			return task{w.Units[quarry].Cell, "hunt a weaker group"}, false
 		}

@@ -162,6 +162,15 @@ func (g *general) deploy(s strategy) {
 		}
 	}
 	g.listErrands(s.raids)
+	g.runErrands()
+	if g.capture != nil && w.Age != nil {
+		g.scout()
+	}
+	g.lead(s.posture)
+}
+
+// runErrands sends detachments to take the sites that are not ours, and to hold those under threat.
+func (g *general) runErrands() {
 	g.struggle = board.Nowhere
 	for _, contested := range [...]bool{false, true} { // an unguarded site costs one unit, so those come first
 		for _, site := range g.errands {
@@ -178,10 +187,6 @@ func (g *general) deploy(s strategy) {
 			}
 		}
 	}
-	if g.capture != nil && w.Age != nil {
-		g.scout()
-	}
-	g.lead(s.posture)
 }
 
 // scout sends the oldest fighters to look for sites: half of them while some ground has never been

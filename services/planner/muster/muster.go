@@ -69,7 +69,7 @@ func (s *Staff) Build(builder int32, orders []world.Order, reason string) {
 	if len(orders) > 0 {
 		s.Propose(orders, worth, reason)
 	} else if !s.Rules.CanStep(&s.World.Units[builder]) {
-		s.Propose([]world.Order{{Unit: builder}}, 0, "save up").Tier = -1
+		s.Propose([]world.Order{{Unit: builder}}, 0, "save up").Tier = fight.TierSaving
 	}
 }
 
@@ -78,12 +78,12 @@ func (s *Staff) Cover() {
 	var orders []world.Order
 	for _, unit := range s.Own {
 		u := &s.World.Units[unit]
-		if s.Rules.CanStrike(u) && s.Commander.Look(unit) && s.Commander.HasShot() {
+		if s.Rules.CanStrike(u) && !Builds(s.Rules, u) && s.Commander.Look(unit) && s.Commander.HasShot() {
 			orders = append(orders, s.Commander.Go(u.Cell))
 		}
 	}
 	if len(orders) > 0 {
-		s.Propose(orders, 0, "fire at what is in range").Tier = -2
+		s.Propose(orders, 0, "fire at what is in range").Tier = fight.TierStandIn
 	}
 }
 
