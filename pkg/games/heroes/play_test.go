@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
@@ -66,6 +68,31 @@ func TestGhostsChooseTheirFirstTarget(t *testing.T) {
 		for _, want := range c.want {
 			if !strings.Contains(reason, want) {
 				t.Errorf("%s, %s: %q lacks %q", c.doctrine, c.armies, reason, want)
+			}
+		}
+	}
+}
+
+func TestExplainingAndRepeatingKeepTheOrders(t *testing.T) {
+	mesh, referee := startMesh(t), draw(t, hopeless, 1)
+	decide := func(budget *api.Budget, explain *api.Question) *api.Answer {
+		turn := &api.Turn{Observation: referee.Observe(0), Budget: budget, Explain: explain}
+		response, err := mesh.Decide(t.Context(), &api.DecideRequest{Match: referee.Match(0), Turn: turn})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return response.GetAnswer()
+	}
+	for _, lanes := range [][]int64{{400}, {200, 150, 180}} {
+		budget := &api.Budget{Repeat: []*api.Call{{Engine: "battle", Iterations: lanes}}}
+		plain, explained := decide(budget, nil), decide(budget, new(api.Question))
+		unit := explained.GetExplanation().GetUnits()[0]
+		if !proto.Equal(plain.GetOrders()[0], explained.GetOrders()[0]) || !strings.Contains(unit.GetChosen().GetReason(), "play-outs") || len(unit.GetRunnersUp()) < 3 {
+			t.Errorf("%v lanes gave %v, and then %v", len(lanes), plain, explained)
+		}
+		for _, other := range unit.GetRunnersUp() {
+			if other.GetValue() > unit.GetChosen().GetValue() {
+				t.Errorf("%v is valued above %v", other, unit.GetChosen())
 			}
 		}
 	}

@@ -27,9 +27,10 @@ type arm struct {
 
 	option option
 	how    *style
-	total  [3]float64 // of its results' value, wins and gain
-	noise  float32    // the sum of its squared differences from the leader, deal by deal
-	pairs  float32    // how many those are
+	total  float64 // of its results' values
+	wins   int32
+	noise  float32 // the sum of its squared differences from the leader, deal by deal
+	pairs  float32 // how many those are
 	// sums[n] adds up the values of its first n deals.
 	sums [pairedDeals + 1]float32
 }
@@ -49,7 +50,7 @@ type lane struct {
 	arms         []arm
 	leader       *arm
 	iterations   int
-	noise, pairs float32 // over all arms
+	noise, pairs float32 // over all arms' first deals
 	luck         luck
 	battle       rules.Battle
 }
@@ -85,7 +86,7 @@ func (s *lane) addArm(o option, how *style) {
 	s.arms = s.arms[:len(s.arms)+1]
 	a := &s.arms[len(s.arms)-1]
 	a.edge, a.option, a.how = edge{act: o.Act}, o, how
-	a.total, a.noise, a.pairs = [3]float64{}, 0, 0
+	a.total, a.wins, a.noise, a.pairs = 0, 0, 0, 0
 }
 
 // step runs one iteration.
@@ -100,12 +101,15 @@ func (s *lane) step() {
 	s.backUp(r.value)
 	s.iterations++
 
-	a.total = [3]float64{a.total[0] + float64(r.value), a.total[1] + float64(r.won), a.total[2] + float64(r.gain)}
+	a.total, a.wins = a.total+float64(r.value), a.wins+r.wins
 	if deal < pairedDeals {
 		a.sums[deal+1] = a.sums[deal] + r.value
 		if a != s.leader && deal < s.leader.visits {
 			gap := r.value - (s.leader.sums[deal+1] - s.leader.sums[deal])
-			a.noise, a.pairs, s.noise, s.pairs = a.noise+gap*gap, a.pairs+1, s.noise+gap*gap, s.pairs+1
+			a.noise, a.pairs = a.noise+gap*gap, a.pairs+1
+			if deal < block { // or a twin of the leader, played again and again, would make all seem certain
+				s.noise, s.pairs = s.noise+gap*gap, s.pairs+1
+			}
 		}
 	}
 	if lead, _ := s.lead(a); a.visits >= s.leader.visits && lead > 0 {
@@ -146,7 +150,7 @@ func (s *lane) lead(a *arm) (lead, err float32) {
 	if n <= pairedDeals {
 		lead = (a.sums[n] - s.leader.sums[n]) / float32(n)
 	} else {
-		lead = float32(a.total[0]/float64(n) - s.leader.total[0]/float64(s.leader.visits))
+		lead = float32(a.total/float64(n) - s.leader.total/float64(s.leader.visits))
 	}
 	const borrowed = 3 // deals' worth of the other arms' noise, for an arm that has had few
 	return lead, float32(math.Sqrt(float64((a.noise + borrowed*s.variance()) / (a.pairs + borrowed) / float32(n))))

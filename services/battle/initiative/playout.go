@@ -98,23 +98,21 @@ func (s *stakes) left(b *rules.Battle) (worth [2]float32) {
 	return worth
 }
 
-// result is how one play-out ended, or a sum of such.
+// result is how one play-out ended.
 type result struct {
 	value float32 // what the search maximises
-	won   float32
-	gain  float32 // the worth killed, less that lost
+	wins  int32   // 1 or 0
 }
 
 func (s *stakes) result(b *rules.Battle) (r result) {
 	left := s.left(b)
 	us, them := s.side, 1-s.side
-	r.gain = left[us] - s.start[us] - left[them] + s.start[them]
 	own, other := tapered(left[us]/s.start[us]), tapered(left[them]/s.start[them])
 	switch winner := b.Winner(); {
 	case winner == them:
 		r.value = -0.5
 	case winner == us && !b.Stalled(): // to win by evading is not to be sought
-		r.value, r.won = 0.5, 1
+		r.value, r.wins = 0.5, 1
 	case winner == world.Nobody && !b.Over():
 		r.value = (own - other) / (own + other) / 2
 	}

@@ -2,8 +2,6 @@ package initiative
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -41,6 +39,11 @@ func (t *turn) propose(a rules.Act, gain float32, reason string) *api.Plan {
 	return t.Propose([]world.Order{t.battle.Order(a)}, gain, reason)
 }
 
+// reject lists a runner-up, valued by how far it falls short of the chosen act.
+func (t *turn) reject(a, chosen rules.Act, lead float32, reason string) {
+	t.propose(a, t.gain(chosen)+min(lead, 0), reason).Aside = true
+}
+
 // engage reports the whole board as one engagement.
 func (t *turn) engage(odds float32) {
 	engagement := &api.Engagement{Odds: odds}
@@ -56,9 +59,11 @@ func survey(brief *engine.Turn, p *doctrine.TreeParams) {
 		return
 	}
 	options := (&lister{tactics: t.tactics}).list(t.battle, t.idleRounds() >= p.Patience)
-	for i, o := range options[:min(len(options), 1+runnersUp)] {
-		if i == 0 || t.Explain {
-			t.propose(o.Act, t.gain(o.Act), t.describe(o)).Aside = i > 0
+	chosen, army := options[0], t.worth()
+	t.propose(chosen.Act, t.gain(chosen.Act), t.describe(chosen))
+	for _, o := range options[1:min(len(options), 1+runnersUp)] {
+		if t.Explain {
+			t.reject(o.Act, chosen.Act, (t.appeal(o.Act)-t.appeal(chosen.Act))*army, t.describe(o))
 		}
 	}
 	t.engage(t.tactics.share(int(t.Side)))
@@ -71,9 +76,8 @@ func survey(brief *engine.Turn, p *doctrine.TreeParams) {
 type verdict struct {
 	*arm
 
-	merit  float32
-	trials float64
-	mean   [3]float64 // value, wins and gain
+	merit, lead, won float32
+	trials           int
 }
 
 func refine(brief *engine.Turn, p *doctrine.TreeParams) {
@@ -89,26 +93,24 @@ func refine(brief *engine.Turn, p *doctrine.TreeParams) {
 	}
 	t.Budget.Run(slices.Repeat([]int{1}, len(searches)), func(i int) { searches[i].step() })
 
-	var shown []rules.Act
-	for _, v := range judge(searches) {
-		if len(shown) > runnersUp || len(shown) > 0 && !t.Explain {
-			break
+	verdicts := judge(searches)
+	if len(verdicts) == 0 {
+		return
+	}
+	chosen := verdicts[0]
+	t.propose(chosen.act, t.gain(chosen.act), t.account(chosen))
+	t.engage(chosen.won)
+	shown := []rules.Act{chosen.act}
+	for _, v := range verdicts {
+		if t.Explain && len(shown) <= runnersUp && !slices.Contains(shown, v.act) {
+			t.reject(v.act, chosen.act, (v.lead-chosen.lead)*t.worth()/max(at.margin, leastMargin), t.account(v))
+			shown = append(shown, v.act)
 		}
-		if slices.Contains(shown, v.act) {
-			continue
-		}
-		reason := t.describe(v.option)
-		if v.how.meals != 0 && !t.tactics.growers.Has(t.battle.Active) && !v.option.Attacks() {
-			reason += ", leaving the kills to a stack that grows on them"
-		}
-		reason += fmt.Sprintf("; won %.0f%% of %.0f play-outs", 100*v.mean[1], v.trials)
-		t.propose(v.act, float32(v.mean[2]), reason).Aside = len(shown) > 0
-		if len(shown) == 0 {
-			t.engage(float32(v.mean[1]))
-		}
-		shown = append(shown, v.act)
 	}
 }
+
+// leastMargin keeps a difference in value finite when it is given in worth.
+const leastMargin = 0.1
 
 // mostLanes bounds the memory of one search.
 const mostLanes = 32
@@ -119,23 +121,20 @@ func judge(searches []*lane) (verdicts []verdict) {
 	for i := range searches[0].arms {
 		v := verdict{arm: &searches[0].arms[i]}
 		for _, s := range searches {
-			v.trials += float64(s.arms[i].visits)
-			for j, total := range s.arms[i].total {
-				v.mean[j] += total
-			}
+			a := &s.arms[i]
+			lead, _ := s.lead(a)
+			v.trials, v.won, v.lead = v.trials+int(a.visits), v.won+float32(a.wins), v.lead+lead*float32(a.visits)
 		}
-		if v.merit = float32(math.Inf(-1)); len(searches) == 1 {
+		if len(searches) == 1 {
 			v.merit = searches[0].merit(v.arm)
 		}
-		for j := range v.mean {
-			v.mean[j] /= v.trials
-		}
 		if v.trials > 0 {
+			v.won, v.lead = v.won/float32(v.trials), v.lead/float32(v.trials)
 			verdicts = append(verdicts, v)
 		}
 	}
 	slices.SortStableFunc(verdicts, func(a, b verdict) int {
-		return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(b.trials, a.trials), cmp.Compare(b.mean[0], a.mean[0]))
+		return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(b.trials, a.trials), cmp.Compare(b.lead, a.lead))
 	})
 	return verdicts
 }

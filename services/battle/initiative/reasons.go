@@ -34,8 +34,7 @@ func (t *turn) describe(o option) string {
 	}
 	trade := b.Exchange(f, target, o.Deed)
 	count := b.Stacks[f.Index].Count
-	text := fmt.Sprintf("%s %s %d: kills about %d of %d", verb, t.Rules.UnitNames[target.Type], target.ID,
-		trade.Kills, b.Stacks[o.Target].Count)
+	text := fmt.Sprintf("%s %s: kills about %d of %d", verb, t.Rules.UnitNames[target.Type], trade.Kills, b.Stacks[o.Target].Count)
 	switch {
 	case trade.Own.Count > count:
 		text += fmt.Sprintf(", grows from %d to %d", count, trade.Own.Count)
@@ -43,6 +42,34 @@ func (t *turn) describe(o option) string {
 		text += fmt.Sprintf(", loses about %d of %d", count-trade.Own.Count, count)
 	}
 	return text
+}
+
+// account describes an option, and how it fared in the search.
+func (t *turn) account(v verdict) string {
+	text := t.describe(v.option)
+	if v.how.meals != 0 && !t.tactics.growers.Has(t.battle.Active) && !v.option.Attacks() {
+		text += ", leaving the kills to a stack that grows on them"
+	}
+	return fmt.Sprintf("%s; won %.0f%% of %d play-outs", text, 100*v.won, v.trials)
+}
+
+// appeal is the quick rule's score for an act, as a share of an army.
+func (t *turn) appeal(a rules.Act) float32 {
+	if !a.Attacks() {
+		return 0
+	}
+	b, f := t.battle, &t.battle.Fighters[t.battle.Active]
+	return t.tactics.score(b, f, &b.Fighters[a.Target], a.Deed) + t.tactics.spill(b, f, a)
+}
+
+// worth is that of the side's whole army.
+func (t *turn) worth() (worth float32) {
+	for _, u := range t.World.Units {
+		if u.Side == t.Side {
+			worth += t.Rules.Units[u.Type].Worth * float32(u.Count)
+		}
+	}
+	return worth
 }
 
 // gain is the worth that an act kills, less what it loses, at average damage.

@@ -127,7 +127,7 @@ func TestTheTreeNeverPlaysOntoAnotherUnit(t *testing.T) {
 
 func TestSearchRepeatsAndDoesNotAllocate(t *testing.T) {
 	r := referee(t, "armies: [[[ghost, 9], [elf, 9], [wolf, 9]], [[lich, 5], [hydra, 3], [peasant, 50]]]", 1)
-	var totals [2][3]float64
+	var totals [2]float64
 	for run := range totals {
 		s := searchOf(r.Rules, battleOf(t, r), 7)
 		if allocs := testing.AllocsPerRun(1, func() {
