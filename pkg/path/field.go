@@ -56,8 +56,14 @@ func (f *Field) Release() { fields.Put(f) }
 
 // Clear forgets all distances, in time proportional to the cells reached. Blocked cells stay so.
 func (f *Field) Clear() {
-	for _, c := range f.queue[:f.tail] {
-		f.Dist[c] = Unreached
+	if dist := f.Dist; f.tail > len(dist)/2 { // then a sweep is quicker than jumping about
+		for c, old := range dist {
+			dist[c] = old | Unreached // Blocked has every bit set
+		}
+	} else {
+		for _, c := range f.queue[:f.tail] {
+			dist[c] = Unreached
+		}
 	}
 	f.head, f.tail, f.depth = 0, 0, 0
 }

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -92,6 +93,30 @@ func TestJumpsAreShortest(t *testing.T) {
 	for seed := range 2 * *boards {
 		eachState(t, s, seed, 100, checkPaths)
 		eachState(t, s, seed, 30, checkPaths)
+	}
+}
+
+// However a map came about, it has the same regions and bits as one made afresh.
+func TestChangesKeepUp(t *testing.T) {
+	for name, s := range settings() {
+		dice := rand.New(rand.NewPCG(uint64(len(name)), *boards))
+		p := s.generate(t, dice, 12)
+		m := NewMap(p.Board, p.Terrain, p.Movement)
+		for _, c := range p.pick(dice, 30*int(*boards)) {
+			p.Terrain[c] = uint8(dice.IntN(2))
+			m = m.With(Change{c, p.Terrain[c]})
+			fresh := NewMap(p.Board, p.Terrain, p.Movement)
+			if !reflect.DeepEqual(m.lanes, fresh.lanes) {
+				t.Fatalf("%s: the lanes differ after changing %d of %+v", name, c, p)
+			}
+			for _, from := range p.pick(dice, 3) {
+				for to := range board.Cell(p.Board.Size) {
+					if m.Joined(from, to) != fresh.Joined(from, to) {
+						t.Fatalf("%s: %d and %d after changing %d of %+v", name, from, to, c, p)
+					}
+				}
+			}
+		}
 	}
 }
 

@@ -41,7 +41,8 @@ func (m *Map) Prepared(ctx context.Context) (*Map, error) {
 	s := f.weighted()
 	marks := &landmarks{dist: make([][landmarkCount]int32, m.board.Size), symmetric: m.cost == nil && m.out == nil}
 	// Each landmark is the cell furthest from those before it. Every region has its own, all searched at once.
-	sources, furthest := make([]board.Cell, m.regions.count), make([]int32, m.regions.count)
+	regions := newRegions(&m.metric, m.price) // those of a changed map may count some that are gone
+	sources, furthest := make([]board.Cell, regions.count), make([]int32, regions.count)
 	nearest := slices.Repeat([]int32{math.MaxInt32}, m.board.Size)
 	choose := func() {
 		clear(furthest)
@@ -49,7 +50,7 @@ func (m *Map) Prepared(ctx context.Context) (*Map, error) {
 			if price == 0 {
 				continue
 			}
-			if region := m.regions.of(board.Cell(c)); nearest[c] >= furthest[region] {
+			if region := regions.of(board.Cell(c)); nearest[c] >= furthest[region] {
 				sources[region], furthest[region] = board.Cell(c), nearest[c]
 			}
 		}

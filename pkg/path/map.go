@@ -78,10 +78,15 @@ func (m *Map) With(changes ...Change) *Map {
 		changed.lanes.copyFrom(m.lanes)
 	}
 	for _, change := range changes {
-		price := m.movement.Costs[change.Terrain]
-		changed.census[changed.price[change.Cell]]--
+		old, price := changed.price[change.Cell], m.movement.Costs[change.Terrain]
+		changed.census[old]--
 		changed.census[price]++
-		changed.price[change.Cell] = price
+		if changed.price[change.Cell] = price; (old == 0) == (price == 0) {
+			continue
+		}
+		if changed.regions != nil {
+			changed.regions = changed.regions.with(&m.metric, changed.price, change.Cell)
+		}
 		if m.lanes != nil {
 			x, y := m.board.XY(change.Cell)
 			changed.lanes.set(x, y, price == 0)
@@ -102,7 +107,9 @@ func (m *Map) survey() {
 	if m.least >= m.most {
 		m.cost, m.scale, m.least, m.most = nil, m.most, 1, 1
 	}
-	m.regions = newRegions(&m.metric, m.price)
+	if m.regions == nil {
+		m.regions = newRegions(&m.metric, m.price)
+	}
 }
 
 func (m *Map) canJump() bool { return m.lanes != nil && m.cost == nil }

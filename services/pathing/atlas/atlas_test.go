@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"google.golang.org/grpc/codes"
@@ -162,6 +163,23 @@ func TestTheLeastUsedBoardMakesRoom(t *testing.T) {
 		if _, err := a.FindPaths(t.Context(), &api.FindPathsRequest{BoardId: id}); status.Code(err) != want {
 			t.Errorf("want %v, got %v", want, err)
 		}
+	}
+}
+
+func TestCallsShareABoard(t *testing.T) {
+	a, in := New(), parse[api.FindPathsRequest](t, `"board": {"topology": {"shape": "SHAPE_SQUARES", "diagonals": true}, "prepare": true,
+		"board": {"rows": ["...", "..."]}}, "queries": [{"from": {}, "to": {"x": 2}, "blocked": [{"x": 1}]}, {"from": {}, "to": {"x": 2}}]`)
+	var group sync.WaitGroup
+	for range 2 * cap(a.slots) {
+		group.Go(func() {
+			out, err := a.FindPaths(t.Context(), in)
+			if err != nil || out.GetPaths()[0].GetLength() != 4 || out.GetPaths()[1].GetLength() != 2 {
+				t.Errorf("got %v (%v)", out, err)
+			}
+		})
+	}
+	if group.Wait(); a.shelf.sheets.Len() != 1 {
+		t.Errorf("%d boards are kept", a.shelf.sheets.Len())
 	}
 }
 
