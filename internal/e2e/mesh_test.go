@@ -16,13 +16,14 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 	"github.com/turnmesh/turnmesh/pkg/mesh"
 )
 
 func TestOneProcessAndFourGiveTheSameOrders(t *testing.T) {
 	// The four have one core each, so this also shows that the number of cores does not matter.
 	four := startCluster(t, 1, []string{"GOMAXPROCS=1"}, nil).dial(t)
-	for _, name := range []string{"ants", "frontier", "heroes", "launchers"} {
+	for _, name := range builtin.Names() {
 		t.Run(name, func(t *testing.T) {
 			turns := 12
 			if name == "ants" {

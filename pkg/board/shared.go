@@ -1,8 +1,7 @@
 package board
 
 import (
-	lru "github.com/hashicorp/golang-lru/v2"
-
+	"github.com/turnmesh/turnmesh/internal/cache"
 	"github.com/turnmesh/turnmesh/pkg/api"
 )
 
@@ -14,7 +13,7 @@ type gridKey struct {
 	ways          int
 }
 
-var grids, _ = lru.New[gridKey, *Board](32) // fails only for a size below 1
+var grids = cache.New[gridKey, *Board](32)
 
 // Shared is New, but grids of one shape and size are the same Board, so their table is built once.
 func Shared(topology *api.Topology, layout *api.Board) (*Board, error) {
@@ -26,6 +25,6 @@ func Shared(topology *api.Topology, layout *api.Board) (*Board, error) {
 	if known, cached := grids.Get(key); cached {
 		return known, nil
 	}
-	grids.Add(key, b)
+	grids.Add(key, b, b.Size, 0)
 	return b, nil
 }

@@ -4,9 +4,11 @@ package engine
 import (
 	"context"
 	"fmt"
+	"runtime"
 
-	lru "github.com/hashicorp/golang-lru/v2"
+	"google.golang.org/grpc/status"
 
+	"github.com/turnmesh/turnmesh/internal/cache"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
@@ -38,7 +40,9 @@ func Implement[P any](policy *doctrine.Policy, survey, refine func(t *Turn, para
 type Host struct {
 	name    string
 	codes   map[*doctrine.Policy]Code
-	matches *lru.Cache[string, *setting]
+	matches *cache.Cache[string, *setting]
+	// A survey cannot be stopped once begun, so those that callers gave up on must not pile up.
+	surveying chan struct{}
 }
 
 // setting is what an engine builds from a brief's match.
@@ -50,7 +54,10 @@ type setting struct {
 	params any
 }
 
-const cachedMatches = 256
+const (
+	cachedMatches  = 256
+	surveysPerCore = 4
+)
 
 // NewHost makes an engine out of its policies.
 func NewHost(name string, codes ...Code) *Host {
@@ -58,12 +65,22 @@ func NewHost(name string, codes ...Code) *Host {
 	for _, code := range codes {
 		h.codes[code.policy] = code
 	}
-	h.matches, _ = lru.New[string, *setting](cachedMatches) // fails only for a size below 1
+	h.matches, h.surveying = cache.New[string, *setting](cachedMatches), make(chan struct{}, surveysPerCore*runtime.GOMAXPROCS(0))
 	return h
 }
 
 // Answer runs one wave of the policy that the brief's doctrine names.
 func (h *Host) Answer(ctx context.Context, wave api.Wave, brief *api.Brief) (*api.Report, error) {
+	if wave == api.Wave_WAVE_SURVEY {
+		select {
+		case h.surveying <- struct{}{}:
+			defer func() { <-h.surveying }()
+		case <-ctx.Done():
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, status.FromContextError(err).Err()
+		}
+	}
 	s, err := h.setting(brief.GetMatch())
 	if err != nil {
 		return nil, fault.In("brief.match", err)
@@ -115,7 +132,7 @@ func (h *Host) setting(encoded []byte) (*setting, error) {
 	if err := h.choose(s, doctrine.Of(match.GetDoctrine(), h.name)); err != nil {
 		return nil, fault.In("doctrine."+h.name, err)
 	}
-	h.matches.Add(key, s)
+	h.matches.Add(key, s, s.board.Size, len(key))
 	return s, nil
 }
 

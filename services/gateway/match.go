@@ -13,11 +13,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-const (
-	cachedSettings = 256
-	// Larger matches are built afresh, so that the cache stays small.
-	maxCachedMatch = 128 << 10
-)
+const cachedSettings = 256
 
 // setting is all that follows from a Match message. Only its breakers change.
 type setting struct {
@@ -63,9 +59,6 @@ func (set *setting) resume(memory []byte) (*match, error) {
 }
 
 func (s *Service) setting(in *api.Match) (*setting, error) {
-	if in.SizeVT() > maxCachedMatch {
-		return newSetting(in)
-	}
 	key, err := in.MarshalVT()
 	if err != nil {
 		return nil, err
@@ -75,7 +68,7 @@ func (s *Service) setting(in *api.Match) (*setting, error) {
 	}
 	set, err := newSetting(in)
 	if err == nil {
-		s.settings.Add(string(key), set)
+		s.settings.Add(string(key), set, set.start.Board.Size, len(key))
 	}
 	return set, err
 }

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-hclog"
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/time/rate"
 
+	"github.com/turnmesh/turnmesh/internal/cache"
 	"github.com/turnmesh/turnmesh/pkg/api"
 )
 
@@ -30,7 +30,7 @@ type Service struct {
 	api.UnimplementedGatewayServiceServer
 
 	engines   []*peer
-	settings  *lru.Cache[string, *setting]
+	settings  *cache.Cache[string, *setting]
 	admission *admission
 	recorder  Recorder // may be nil
 
@@ -60,10 +60,9 @@ func WithMetrics(registry prometheus.Registerer) Option {
 
 // New makes a gateway in front of three engines.
 func New(engines Engines, log hclog.Logger, options ...Option) *Service {
-	settings, _ := lru.New[string, *setting](cachedSettings) // fails only for a size below 1
 	draining := make(chan struct{})
 	s := &Service{
-		engines: peers(engines), settings: settings, admission: newAdmission(),
+		engines: peers(engines), settings: cache.New[string, *setting](cachedSettings), admission: newAdmission(),
 		idleTime: DefaultIdleTime, stallTime: stallTime, draining: draining, drain: sync.OnceFunc(func() { close(draining) }),
 		log: log, warnings: rate.NewLimiter(2, 20),
 	}
