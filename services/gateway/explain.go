@@ -82,6 +82,7 @@ type option struct {
 	shares         []*api.Share
 	obstacle       string
 	plan           *api.Plan // that proposed it; nil if it is valued by pulls
+	searched       bool      // the plan is the refinement's
 }
 
 // pulled is one pull on one unit.
@@ -118,16 +119,16 @@ func (d *Decision) newExplainer() *explainer {
 		}
 		e.chosen[c.Unit], e.taker[w.Destination(&c.Order)] = append(e.chosen[c.Unit], c), c.Unit
 	}
-	for _, report := range slices.Concat(d.Refinement, d.Survey) {
+	for i, report := range slices.Concat(d.Refinement, d.Survey) {
 		for _, plan := range report.GetPlans() {
-			e.addPlan(report.GetEngine(), plan)
+			e.addPlan(report.GetEngine(), plan, i < len(d.Refinement))
 		}
 	}
 	return e
 }
 
 // addPlan gives each unit of a plan its part as an option.
-func (e *explainer) addPlan(name string, plan *api.Plan) {
+func (e *explainer) addPlan(name string, plan *api.Plan, searched bool) {
 	orders, reasons := engine.Orders(plan), plan.GetReasons()
 	for i, order := range orders {
 		if order.Unit == world.Nobody {
@@ -138,7 +139,7 @@ func (e *explainer) addPlan(name string, plan *api.Plan) {
 			if len(options) == maxPlansEach {
 				continue
 			}
-			options = append(options, option{plan: plan})
+			options = append(options, option{plan: plan, searched: searched})
 		}
 		o := &options[len(options)-1]
 		o.actions = appendActions(o.actions, &order)
@@ -200,7 +201,9 @@ func (e *explainer) weigh(unit int32) (chosen option, others []option) {
 	}
 	for _, o := range candidates {
 		same := func(other option) bool { return sameActions(other.actions, o.actions) }
-		if same(chosen) || slices.ContainsFunc(others, same) {
+		// An engine's quick look is on another scale than its search, which has since overruled it.
+		overruled := chosen.searched && o.plan != nil && !o.searched && o.engine == chosen.engine
+		if overruled || same(chosen) || slices.ContainsFunc(others, same) {
 			continue
 		}
 		if o.value > chosen.value {
@@ -234,7 +237,7 @@ func (e *explainer) told(unit int32) (o option) {
 	for _, p := range e.planned[unit] {
 		proposed := func(s *api.Share) bool { return s.GetEngine() == o.engine && s.GetReason() == o.reason }
 		if !p.plan.GetAside() && slices.ContainsFunc(p.shares, proposed) {
-			o.plan = p.plan
+			o.plan, o.searched = p.plan, p.searched
 			return o
 		}
 	}

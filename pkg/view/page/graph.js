@@ -15,7 +15,7 @@ const mostPairs = 40_000;
  * @returns {Geometry}
  */
 export function graph({ nodes = [], links = [] }) {
-  const points = spread(levelled(settle(nodes.length, distances(nodes.length, links))));
+  const points = spread(levelled(settle(nodes.length, distances(nodes.length, links))), links);
   const margin = 1.8;
   const [left, top] = [0, 1].map((axis) => Math.min(...points.map((p) => p[axis])) - margin);
   const [width, height] = [left, top].map((least, axis) => Math.max(...points.map((p) => p[axis])) + margin - least);
@@ -120,19 +120,35 @@ function levelled(points) {
   /** @type {Point[]} */
   const level = points.map(([x, y]) => [(x - mx) * cos + (y - my) * sin, (y - my) * cos - (x - mx) * sin]);
   const [wide, tall] = [0, 1].map((axis) => Math.sqrt(mean((p) => p[axis] ** 2, level)) || 1);
-  const size = 0.36 * spacing * Math.sqrt(points.length / aspect);
+  const size = 0.4 * spacing * Math.sqrt(points.length / aspect);
   return level.map(([x, y]) => [(x / wide) * size * aspect, (y / Math.max(tall, wide / 4)) * size]);
 }
 
 /**
- * Pushes apart the nodes that would crowd each other.
+ * Pushes apart the nodes that would crowd each other, and moves them off the links of others.
  * @param {Point[]} points
+ * @param {number[][]} links
  */
-function spread(points) {
-  for (let round = 0; round < Math.min(60, 4e6 / points.length ** 2 - 1); round++) {
+function spread(points, links) {
+  const rounds = Math.min(60, 4e6 / (points.length * (points.length + links.length)) - 1);
+  for (let round = 0; round < rounds; round++) {
+    if (round < rounds - 5) {
+      for (const [from, to] of links) for (const point of points) clear(point, points[from], points[to]);
+    }
     points.forEach((a, i) => {
       for (const b of points.slice(0, i)) if (Math.hypot(a[0] - b[0], a[1] - b[1]) < spacing) pull(a, b, spacing, 0.5);
     });
   }
   return points;
+}
+
+/** @type {(point: Point, from: Point, to: Point) => void} */
+function clear(point, from, to) {
+  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+  const along = ((point[0] - from[0]) * dx + (point[1] - from[1]) * dy) / (dx * dx + dy * dy);
+  /** @type {Point} */
+  const nearest = [from[0] + along * dx, from[1] + along * dy];
+  const room = 1.7 * nodeRadius;
+  if (along > 0.02 && along < 0.98 && Math.hypot(point[0] - nearest[0], point[1] - nearest[1]) < room)
+    pull(point, nearest, room, 0.7);
 }

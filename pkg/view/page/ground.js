@@ -108,7 +108,7 @@ function drawLinks(d) {
     if (oneWay) traceArrow(d, geometry.centre(from), geometry.centre(to), nodeRadius);
     else traceLine(d, geometry.centre(from), geometry.centre(to));
   }
-  stroke(d, "#333e50", links.length > 150 ? 0.75 : 1.5);
+  stroke(d, "#3c485c", links.length > 150 ? 0.75 : 1.5);
   if (scale < 14 || links.length > 4 * scale) return;
   for (const [from, to, length] of links) {
     const [a, b] = [geometry.centre(from), geometry.centre(to)];

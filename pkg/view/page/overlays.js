@@ -1,12 +1,12 @@
 // Draws a side's orders and thinking over the board.
 
-import { clamp } from "#dom";
+import { byId, clamp } from "#dom";
 import { nodeRadius } from "#graph";
 import { alarm, ink, sideColour, traceCircle, tracePolygon } from "#palette";
 import { paint, stroke, traceArrow, traceLine, write } from "#pen";
 import { inView, radiusOf, traceBody } from "#pieces";
 
-/** @import { Detail, Drawing, Point } from "./types.js" */
+/** @import { Detail, Drawing, Group, Point } from "./types.js" */
 
 /** @type {{ name: string, label: string, colour: string, of?(detail: Detail): unknown[] }[]} */
 export const layers = [
@@ -40,24 +40,37 @@ export function drawUnderUnits(d) {
   if (d.layers.has("orders") && d.progress === 0) drawOrders(d);
 }
 
+/**
+ * Where one engagement is the whole game, marking its units would say nothing.
+ * @type {(d: Drawing, group: Group) => boolean}
+ */
+const wholeGame = ({ frame }, { units }) => units.length === frame.units.length;
+
 /** @param {Drawing} d */
 export function drawOverUnits(d) {
-  if (!d.layers.has("engagements")) return;
-  for (const { units, odds } of d.detail?.engagements ?? []) {
-    const [x, y] = units.map((unit) => d.places[unit]).reduce((top, place) => (place[1] < top[1] ? place : top));
-    const above = Math.max(y - halo(d) - 9 / d.scale, 9 / d.scale);
-    write(d, `${Math.round(100 * odds)}%`, [x, above], 11, colours.engagements, colours.engagements);
+  const engagements = (d.layers.has("engagements") && d.detail?.engagements) || [];
+  const whole = engagements.find((group) => wholeGame(d, group));
+  byId("odds").textContent = whole ? `Odds for side ${d.focus}: ${percent(whole.odds)}` : "";
+  for (const { units, odds } of whole ? [] : engagements) {
+    const top = units.reduce((highest, unit) => (d.places[unit][1] < d.places[highest][1] ? unit : highest));
+    const above = Math.max(d.places[top][1] - halo(d, top) - 9 / d.scale, 9 / d.scale);
+    write(d, percent(odds), [d.places[top][0], above], 11, colours.engagements, colours.engagements);
   }
 }
 
-/** @param {Drawing} d */
-const halo = (d) => (d.match.board.shape === "graph" ? 1.15 : clamp(12 / d.scale, 0.56, 1.3));
+/** @param {number} odds */
+const percent = (odds) => `${Math.round(100 * odds)}%`;
+
+/** @type {(d: Drawing, unit: number) => number} */
+const halo = (d, unit) => radiusOf(d, d.frame.units[unit]) + 6 / d.scale;
 
 /** @type {(d: Drawing, detail: Detail) => void} */
 function drawEngagements(d, { engagements }) {
   d.pen.beginPath();
-  for (const unit of engagements.flatMap(({ units }) => units)) traceBody(d, d.frame.units[unit], d.places[unit], halo(d), -1);
-  paint(d, `${colours.engagements}2b`);
+  for (const unit of engagements.flatMap((group) => (wholeGame(d, group) ? [] : group.units))) {
+    traceBody(d, d.frame.units[unit], d.places[unit], halo(d, unit), -1);
+  }
+  paint(d, `${colours.engagements}38`);
 }
 
 /** @type {(d: Drawing, errands: Detail["errands"], pixels: number, opacity: string) => void} */

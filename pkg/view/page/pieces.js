@@ -135,6 +135,7 @@ export function drawUnits(d) {
     stroke(d, `${sideColour(unit.side)}cc`, clamp(scale / 12, 1.2, 3));
   }
   const shown = frame.units.flatMap((unit, i) => (inView(d, unit.cell) ? [i] : []));
+  for (const i of shown.filter((i) => frame.units[i].landsIn > 0)) drawHeading(d, frame.units[i], places[i]);
   for (const i of shown) drawBody(d, frame.units[i], places[i]);
   for (const i of shown.filter((i) => i === d.selected || frame.units[i].active)) {
     pen.beginPath();
@@ -153,6 +154,18 @@ export function traceBody({ pen, match }, unit, [x, y], radius, shape = unit.sid
   } else {
     traceShape(pen, shape, x, y, radius);
   }
+}
+
+/**
+ * Points a stack on a link towards the node ahead.
+ * @type {(d: Drawing, unit: Unit, at: Point) => void}
+ */
+function drawHeading(d, { cell, toward, side }, [x, y]) {
+  const [from, to] = [d.geometry.centre(cell), d.geometry.centre(toward)];
+  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  d.pen.beginPath();
+  tracePolygon(d.pen, x + 0.38 * Math.cos(angle), y + 0.38 * Math.sin(angle), 0.2, 3, angle / Math.PI);
+  paint(d, sideColour(side));
 }
 
 /** @type {(d: Drawing, unit: Piece, at: Point) => void} */
