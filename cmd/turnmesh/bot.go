@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -22,7 +23,7 @@ type botCmd struct {
 	meshFlags
 }
 
-func (c *botCmd) Run(ctx context.Context, std *streams) error {
+func (c *botCmd) Run(ctx context.Context, std *streams) (err error) {
 	game, err := builtin.Find(c.Game)
 	if err != nil {
 		return err
@@ -39,6 +40,7 @@ func (c *botCmd) Run(ctx context.Context, std *streams) error {
 	if mesh.Replays, err = replaysAt(c.Replay, replay.At); err != nil {
 		return err
 	}
+	defer func() { err = cmp.Or(err, mesh.Replays.Close()) }()
 	open := mesh.Opener(doctrine, c.Seed)
 	switch bot := game.(type) {
 	case games.StreamBot:

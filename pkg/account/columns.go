@@ -14,9 +14,13 @@ func Fold(table *api.Table) *api.Columns {
 	}
 	rows := len(values) / width
 	out := &api.Columns{Rows: int32(rows), Columns: make([]*api.Column, width)}
-	columns, steps, used := make([]api.Column, width), make([]int32, rows), 0
+	columns, used := make([]api.Column, width), 0
+	var free []int32
 	for c := range columns {
-		above, length := int32(0), 0
+		if len(free) < rows { // most columns are empty or short, and leave their room to the next
+			free = make([]int32, min(width-c, 3)*rows)
+		}
+		steps, above, length := free[:rows], int32(0), 0
 		for row := range steps {
 			value := values[row*width+c]
 			if steps[row], above = value-above, value; steps[row] != 0 {
@@ -24,7 +28,7 @@ func Fold(table *api.Table) *api.Columns {
 			}
 		}
 		if out.Columns[c] = &columns[c]; length > 0 {
-			columns[c].Steps, used = append([]int32(nil), steps[:length]...), c+1
+			columns[c].Steps, free, used = steps[:length:length], free[length:], c+1
 		}
 	}
 	out.Columns = out.GetColumns()[:used]

@@ -2,20 +2,20 @@ package replay_test
 
 import (
 	"os"
-	"runtime"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/turnmesh/turnmesh/internal/taped"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
-	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-// BenchmarkRecording answers each turn of a match twice, with and without recording, taking turns to go
-// first. Run it with -cpu 1: the background writing, and the referee's scenes, are then on the clock too.
+// BenchmarkRecording answers the turns of one match again and again, without and with recording, and
+// compares the medians. With -cpu 1, compressing and writing in the background are on the clock too.
 func BenchmarkRecording(b *testing.B) {
 	for _, game := range builtin.Names() {
 		b.Run(game+"/default", func(b *testing.B) { benchmarkRecording(b, game, nil) })
@@ -23,62 +23,72 @@ func BenchmarkRecording(b *testing.B) {
 	b.Run("ants/no-search", func(b *testing.B) { benchmarkRecording(b, "ants", &api.Budget{Iterations: new(int64(0))}) })
 }
 
-func benchmarkRecording(b *testing.B, name string, budget *api.Budget) {
-	const longest = 300
-	game, _ := builtin.Find(name)
+// rerun is a recorded match, decoded so that it can be asked again.
+type rerun struct {
+	mesh    *client.Client
+	scenes  []*world.World
+	turns   []map[int]*api.Turn // by scene and seat
+	matches map[int]*api.Match
+	answers int
+}
+
+func benchmarkRecording(b *testing.B, game string, budget *api.Budget) {
+	longest := 60 // most games search on every turn
+	if game == "ants" {
+		longest = 300
+	}
+	m := rerun{mesh: taped.Mesh(b), matches: map[int]*api.Match{}}
+	r, _ := read(b, taped.Play(b, m.mesh, game, nil, longest))
+	for i := range r.Moments {
+		scene, _, _ := r.Position(&r.Moments[i])
+		m.scenes, m.turns = append(m.scenes, scene), append(m.turns, map[int]*api.Turn{})
+		for _, turn := range r.Moments[i].Turns {
+			request, _ := turn.Request()
+			request.Turn.Budget = budget
+			m.matches[turn.Seat], m.turns[i][turn.Seat] = request.GetMatch(), request.GetTurn()
+			m.answers++
+		}
+	}
 	files, _ := replay.InFolder(b.TempDir())
-	mesh := taped.Mesh(b)
-	var took [2]time.Duration // without, and with
-	var answers, bytes int64
-	for seed := uint64(1); b.Loop(); seed++ {
-		referee, err := game.NewReferee(games.Setup{Seed: seed})
+	var without, with []float64
+	var size int64
+	for b.Loop() {
+		w, path, _ := files.Create(game)
+		without, with = append(without, m.play(b, nil)), append(with, m.play(b, w))
+		info, _ := os.Stat(path)
+		size = info.Size()
+	}
+	median := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)/2] }
+	b.ReportMetric(median(without), "ms/turn")
+	b.ReportMetric(100*(median(with)/median(without)-1), "%added")
+	b.ReportMetric(float64(size)/float64(m.answers), "bytes/turn")
+}
+
+// play gives the milliseconds that an answer takes. The writer may be nil.
+func (m *rerun) play(b *testing.B, w *replay.Writer) float64 {
+	start, streams, tapes := time.Now(), map[int]*client.Match{}, map[int]*replay.Tape{}
+	for seat, match := range m.matches {
+		stream, err := m.mesh.Open(b.Context(), match, client.Options{})
 		if err != nil {
 			b.Fatal(err)
 		}
-		w, path, _ := files.Create(name)
-		streams, tapes := map[[2]int]*client.Match{}, map[int]*replay.Tape{}
-		for seat := range referee.World().Sides {
-			tapes[seat] = w.Seat(seat, referee.Match(seat), nil)
-			for with := range took {
-				if streams[[2]int{seat, with}], err = mesh.Open(b.Context(), referee.Match(seat), client.Options{}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		}
-		timed := func(with int, work func()) {
-			start := time.Now()
-			work()
-			runtime.Gosched()
-			took[with] += time.Since(start)
-		}
-		for turn := 0; turn < longest && len(referee.ToAct()) > 0; turn++ {
-			timed(1, func() { w.Scene(referee.World()) })
-			orders := make([][]*api.Order, len(tapes))
-			for _, seat := range referee.ToAct() {
-				seen := referee.Observe(seat)
-				for _, with := range []int{turn % 2, 1 - turn%2} {
-					timed(with, func() {
-						request := &api.Turn{Observation: seen, Budget: budget, Record: with == 1}
-						answer, err := streams[[2]int{seat, with}].Play(b.Context(), request)
-						if orders[seat] = answer.GetOrders(); err != nil {
-							b.Fatal(err)
-						} else if with == 1 {
-							tapes[seat].Add(request, answer)
-						}
-					})
-				}
-				answers++
-			}
-			referee.Step(orders)
-		}
-		timed(1, func() { _ = w.Close() })
-		for _, stream := range streams {
-			_ = stream.Close()
-		}
-		info, _ := os.Stat(path)
-		bytes += info.Size()
+		defer stream.Close()
+		streams[seat], tapes[seat] = stream, w.Seat(seat, match, nil)
 	}
-	b.ReportMetric(took[0].Seconds()*1000/float64(answers), "ms/turn")
-	b.ReportMetric(100*(took[1]-took[0]).Seconds()/took[0].Seconds(), "%added")
-	b.ReportMetric(float64(bytes)/float64(answers), "bytes/turn")
+	for i, scene := range m.scenes {
+		w.Scene(scene)
+		for seat, turn := range m.turns[i] {
+			turn.Record = w != nil
+			answer, err := streams[seat].Play(b.Context(), turn)
+			if err != nil {
+				b.Fatal(err)
+			} else if w != nil {
+				tapes[seat].Add(turn, answer)
+			}
+		}
+	}
+	if err := w.Close(); err != nil {
+		b.Fatal(err)
+	}
+	return time.Since(start).Seconds() * 1000 / float64(m.answers)
 }

@@ -1,11 +1,13 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -29,6 +31,7 @@ type Files struct {
 	mu     sync.Mutex
 	named  string // the file that the user named, until it has been used
 	folder string
+	open   []*Writer
 	stem   string // of the named file; empty to name files by game and time
 }
 
@@ -64,7 +67,24 @@ func (f *Files) Create(label string) (w *Writer, path string, err error) {
 	if err != nil {
 		return nil, "", fmt.Errorf("cannot record the match: %w", err)
 	}
-	return NewWriter(file), file.Name(), nil
+	w = NewWriter(file)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.open = append(slices.DeleteFunc(f.open, (*Writer).isClosed), w)
+	return w, file.Name(), nil
+}
+
+// Close finishes the replays of matches that are still going on.
+func (f *Files) Close() (err error) {
+	if f == nil {
+		return nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, w := range f.open {
+		err = cmp.Or(err, w.Close())
+	}
+	return err
 }
 
 func (f *Files) create(label string) (*os.File, error) {

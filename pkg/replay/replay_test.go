@@ -91,11 +91,11 @@ func TestTurnsPlayedAgainstTheClockRepeatInEveryGame(t *testing.T) {
 	for _, game := range builtin.Names() {
 		t.Run(game, func(t *testing.T) {
 			mesh := taped.Mesh(t)
-			r, _ := read(t, taped.Play(t, mesh, game, againstTheClock, 40))
+			r, _ := read(t, taped.Play(t, mesh, game, againstTheClock, 25))
 			if r.Damage != "" || r.Ending == nil || !r.Refereed() {
 				t.Errorf("damage %q, ending %v", r.Damage, r.Ending)
 			}
-			checkRepeats(t, r, mesh, 3)
+			checkRepeats(t, r, mesh, 4)
 		})
 	}
 }

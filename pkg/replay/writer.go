@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -27,6 +28,8 @@ const (
 	maxEntry = 2 * mesh.MaxMessage
 	// maxBacklog is how many bytes may wait for a slow disk.
 	maxBacklog = 2 * maxEntry
+	// When turns come faster than this, they are written together, which costs far less than one by one.
+	linger = 50 * time.Millisecond
 )
 
 var errBacklog = errors.New("the disk cannot keep up")
@@ -43,6 +46,9 @@ type Writer struct {
 	out     io.WriteCloser
 	terrain []byte // as of the last scene
 	busy    sync.WaitGroup
+	closing chan struct{}
+	finish  sync.Once
+	result  error // of finishing
 
 	mu       sync.Mutex
 	waiting  [][]byte
@@ -55,7 +61,7 @@ type Writer struct {
 // NewWriter starts a replay, and takes over out.
 func NewWriter(out io.WriteCloser) *Writer {
 	_, err := out.Write(append([]byte(magic), version))
-	return &Writer{out: out, err: err}
+	return &Writer{out: out, closing: make(chan struct{}), err: err}
 }
 
 // Lineup says who plays. A referee calls it first.
@@ -112,7 +118,7 @@ func (w *Writer) Seat(seat int, match *api.Match, memory []byte) *Tape {
 	return &Tape{Writer: w, seat: int32(seat)}
 }
 
-// Add records a turn whose answer has its record. It keeps neither argument.
+// Add records a turn whose answer has its record. It keeps the record's notes, which must not change.
 func (t *Tape) Add(turn *api.Turn, answer *api.Answer) {
 	if t.turns%notesChain == 0 {
 		t.notes = nil
@@ -126,7 +132,7 @@ func (t *Tape) Add(turn *api.Turn, answer *api.Answer) {
 			TraceId: answer.GetTraceId(), Elapsed: answer.GetElapsed(), Strategy: answer.GetStrategy(),
 		},
 	}
-	t.turns, t.notes = t.turns+1, changes(record.GetNotes(), nil)
+	t.turns, t.notes = t.turns+1, record.GetNotes()
 	t.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Turn{Turn: out}})
 }
 
@@ -173,7 +179,17 @@ func (w *Writer) drain() {
 			out = append(binary.AppendUvarint(out, uint64(len(frame))), frame...)
 		}
 		_, err = w.out.Write(out)
+		select {
+		case <-time.After(linger):
+		case <-w.closing:
+		}
 	}
+}
+
+func (w *Writer) isClosed() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.closed
 }
 
 // Close finishes the replay. After an error, it still opens as far as it was written.
@@ -182,14 +198,14 @@ func (w *Writer) Close() error {
 		return nil
 	}
 	w.mu.Lock()
-	again := w.closed
 	w.closed = true
 	w.mu.Unlock()
-	if w.busy.Wait(); again {
-		return nil
-	}
-	if err := cmp.Or(w.err, w.out.Close()); err != nil {
-		return fmt.Errorf("the replay is incomplete: %w", err)
-	}
-	return nil
+	w.finish.Do(func() {
+		close(w.closing)
+		w.busy.Wait()
+		if err := cmp.Or(w.err, w.out.Close()); err != nil {
+			w.result = fmt.Errorf("the replay is incomplete: %w", err)
+		}
+	})
+	return w.result
 }

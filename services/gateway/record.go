@@ -21,7 +21,7 @@ type Recorder interface {
 
 // Tape is the replay of one side of one match. It is for one goroutine.
 type Tape interface {
-	// Add appends a turn, whose answer has its record. It keeps neither.
+	// Add appends a turn, whose answer has its record. It keeps only the record's notes.
 	Add(turn *api.Turn, answer *api.Answer)
 	// Park ends the tape, unless a later request comes with this memory.
 	Park(memory []byte)

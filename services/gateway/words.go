@@ -52,6 +52,9 @@ func Describe(c *world.Catalog, w *world.World, unit int32, actions []world.Acti
 		case world.Hold, world.Wait, world.Capture:
 		}
 	}
+	if actions[0].Kind == world.Send { // sends leave together
+		return strings.Join(phrases, ", ")
+	}
 	return strings.Join(phrases, ", then ")
 }
 

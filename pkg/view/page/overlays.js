@@ -108,6 +108,15 @@ function drawSquads(d, { squads }) {
   stroke(d, colours.squads, 1.5);
 }
 
+/**
+ * Moves a line a little to its right, so that sends each way along a link both show.
+ * @type {(from: Point, to: Point) => Point[]}
+ */
+function keepRight(from, to) {
+  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  return [from, to].map(([x, y]) => [x - 0.2 * Math.sin(angle), y + 0.2 * Math.cos(angle)]);
+}
+
 /** @param {Drawing} d */
 function drawOrders(d) {
   const { pen, geometry, frame, scale } = d;
@@ -117,8 +126,9 @@ function drawOrders(d) {
     for (const { unit, kind, offset, count } of actions) {
       const { cell, toward, landsIn } = frame.units[unit];
       if (!inView(d, cell) || (kind === move && scale < 9 && unit !== d.selected)) continue;
-      const from = moved.get(unit) ?? (landsIn > 0 ? geometry.centre(toward) : d.places[unit]);
-      const to = geometry.centre((landsIn > 0 ? toward : cell) + offset);
+      let from = moved.get(unit) ?? (landsIn > 0 ? geometry.centre(toward) : d.places[unit]);
+      let to = geometry.centre((landsIn > 0 ? toward : cell) + offset);
+      if (kind === send) [from, to] = keepRight(from, to);
       pen.beginPath();
       if (kind === build) traceCircle(pen, ...to, 0.34);
       else if (offset !== 0) traceArrow(d, from, to, kind === send ? nodeRadius + 0.08 : kind === strike ? 0.42 : 0.14);

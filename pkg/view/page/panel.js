@@ -144,7 +144,7 @@ function recordedOption(answer, unit) {
   const shares = orders.map(({ engine, reason, gain }) => ({ engine, reason, value: gain }));
   const { engine = "", reason = "it was given no order" } = orders[0] ?? {};
   const value = shares.reduce((sum, share) => sum + share.value, 0);
-  return [{ text: orders.map((order) => order.text).join(", then ") || "hold", engine, reason, obstacle: "", value, shares }];
+  return [{ text: orders.map((order) => order.text).join(", ") || "hold", engine, reason, obstacle: "", value, shares }];
 }
 
 /** @type {(option: Option, most: number, chosen: boolean) => HTMLElement} */

@@ -28,6 +28,8 @@ export class Player {
 
   /** @type {Scene | undefined} */
   #shown;
+  /** Where units act one at a time, the one to act is explained until the watcher chooses a side or a unit. */
+  #following = true;
   #scheduled = false;
   #loadingDetail = false;
   #tickedAt = 0;
@@ -69,6 +71,7 @@ export class Player {
 
   /** @param {number} side */
   setFocus(side) {
+    this.#following = false;
     if (side !== this.focus && this.match.refereed && this.match.sides[side])
       Object.assign(this, { focus: side, unit: undefined });
     this.refresh();
@@ -95,6 +98,7 @@ export class Player {
     const unit = this.#shown?.frame.units[index];
     if (unit && !this.fogged && this.match.sides[unit.side].timings) this.setFocus(unit.side);
     this.unit = unit?.id;
+    this.#following = !unit;
     this.refresh();
   }
 
@@ -170,6 +174,8 @@ export class Player {
 
   /** @param {Frame} frame */
   #show(frame) {
+    const active = frame.units.find((unit) => unit.active && this.match.sides[unit.side].timings);
+    if (this.#following && !this.fogged) Object.assign(this, { focus: active?.side ?? this.focus, unit: active?.id });
     const { match, geometry, index, focus, heat } = this;
     const settled = this.playing || this.#loadDetail(index);
     const smooth = this.playing && this.speed <= 12;
@@ -256,7 +262,7 @@ export class Player {
   #address() {
     const address = new URLSearchParams({ turn: String(this.match.turns[this.index]), side: String(this.focus) });
     if (this.fogged) address.set("fog", "1");
-    if (this.unit !== undefined) address.set("unit", String(this.unit));
+    if (this.unit !== undefined && !this.#following) address.set("unit", String(this.unit));
     return `${address}&show=${[...this.layers].join()}`;
   }
 
@@ -266,6 +272,7 @@ export class Player {
     this.setFocus(Number(address.get("side") ?? this.focus));
     this.setFog(address.has("fog"));
     this.unit = address.has("unit") ? Number(address.get("unit")) : undefined;
+    this.#following = this.unit === undefined;
     if (address.has("show")) this.layers = new Set(address.get("show")?.split(",").filter(Boolean));
     const index = this.match.turns.findIndex((turn) => turn >= Number(address.get("turn")));
     this.pauseAt(index < 0 ? Infinity : index);

@@ -153,7 +153,7 @@ for (const game of ["conquest", "heroes", "frontier", "launchers"]) {
     );
     await clickAUnit(page);
     assert.match(await text(page, "#unit h3"), / at /);
-    if ((await text(page, "#calls")) === "") await page.keyboard.press("v"); // it was the other side's turn
+    await page.keyboard.press("Escape");
     await settled(page);
     await page.keyboard.press("n");
     assert.match(await text(page, ".option.chosen .reason"), /\w+/);
