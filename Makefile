@@ -12,7 +12,7 @@ MICROMAMBA := micromamba create --yes --quiet --override-channels --channel cond
 .PHONY: build test lint generate check-generated test-page test-k8s test-long image test-image credentials jaeger test-jaeger
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/turnmesh ./cmd/turnmesh
+	go build -o bin/turnmesh ./cmd/turnmesh
 
 test:
 	go test $(TESTFLAGS) ./...

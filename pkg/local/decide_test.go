@@ -55,7 +55,7 @@ func TestBadRequestsNameTheFieldAndTheFix(t *testing.T) {
 		"match.rules.unit_types[0].worth: NaN":               func(r request) { r.Match.Rules.UnitTypes[0].Worth = math.NaN() },
 		`phases[2].raze.site: "den" is not in the rules`:     func(r request) { r.Match.Rules.Phases[2].GetRaze().Site = "den" },
 		"match.rules.phases[1].mechanism":                    func(r request) { r.Match.Rules.Phases[1] = new(api.Phase) },
-		"match.board.rows: row 1 has 3 cells":                func(r request) { r.Match.Board.Rows[1] = "..." },
+		"match.board.rows[1]: this row has 3 cells":          func(r request) { r.Match.Board.Rows[1] = "..." },
 		`match.doctrine.base: "best" is not`:                 func(r request) { r.Match.Doctrine = &api.Doctrine{Base: "best"} },
 		`match.doctrine.battle.name: "luck"`:                 func(r request) { r.Match.Doctrine = policy(&api.Policy{Name: "luck"}) },
 		`has no parameter "kil"`:                             func(r request) { r.Match.Doctrine = policy(&api.Policy{Params: map[string]float64{"kil": 1}}) },

@@ -19,9 +19,9 @@ type lastTurn struct {
 	size   int    // of the request and the answer
 }
 
-// digest identifies a turn, leaving out the deadline, which a second attempt may shorten.
+// digest identifies a turn and its doctrine, leaving out the deadline, which a second attempt may shorten.
 // A turn without a number is always the next one, so it has none.
-func digest(in *api.Turn) (sum uint64, size int) {
+func (m *match) digest(in *api.Turn) (sum uint64, size int) {
 	if budget := in.GetBudget(); budget.GetDeadline() != nil {
 		deadline := budget.GetDeadline()
 		defer func() { budget.Deadline = deadline }()
@@ -35,12 +35,12 @@ func digest(in *api.Turn) (sum uint64, size int) {
 	if in.GetObservation().GetTurn() == 0 {
 		return 0, len(encoded)
 	}
-	return xxhash.Sum64(encoded), len(encoded)
+	return xxhash.Sum64(encoded) ^ xxhash.Sum64(m.brief), len(encoded)
 }
 
 // once gives the last answer again if the turn is the last one again, and otherwise plays it.
 func (m *match) once(in *api.Turn, play func() (*api.Answer, error)) (*api.Answer, error) {
-	sum, size := digest(in)
+	sum, size := m.digest(in)
 	if sum != 0 && sum == m.last.digest {
 		answer := new(api.Answer)
 		return answer, fault.In("memory", mesh.Decode(m.last.answer, answer))
