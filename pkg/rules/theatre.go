@@ -130,6 +130,21 @@ func (t *Theatre) Do(o *world.Order, dice Dice) error {
 	return nil
 }
 
+// Force plays an order that is known to be legal at average dice, without the cost of finding its way again.
+func (t *Theatre) Force(o *world.Order) {
+	for i := range o.Actions {
+		switch a := &o.Actions[i]; a.Kind {
+		case world.Hold:
+		case world.Move:
+			t.leave(o.Unit)
+			t.Put(o.Unit, a.Cell)
+			t.World.Units[o.Unit].Moved = 1
+		default:
+			t.doDeed(o.Unit, a, nil)
+		}
+	}
+}
+
 // parse splits an order into its move and its other action, either of which may be nil.
 func (t *Theatre) parse(o *world.Order) (move, deed *world.Action, moveFirst bool, err error) {
 	u := &t.World.Units[o.Unit]

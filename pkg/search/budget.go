@@ -35,6 +35,7 @@ type Budget struct {
 
 	done     []int64
 	cutShort bool
+	settled  atomic.Bool
 }
 
 // NewBudget grants an allowance. Searches also stop a margin before the context's deadline.
@@ -51,6 +52,12 @@ func NewBudget(ctx context.Context, allowance *api.Allowance) *Budget {
 
 // Allowed reports whether there is anything to spend.
 func (b *Budget) Allowed() bool { return b.think > 0 || b.iterations > 0 || len(b.repeat) > 0 }
+
+// Trim keeps only a share of the thinking time.
+func (b *Budget) Trim(share float64) { b.think = time.Duration(float64(b.think) * share) }
+
+// Settle gives back the rest of the thinking time. A step may call it. Counted iterations are still all run.
+func (b *Budget) Settle() { b.settled.Store(true) }
 
 // Width is how many copies of an indivisible search to run as lanes. It is above 1 only when the
 // deadline leaves one core too little time to spend the thinking time.
@@ -156,7 +163,7 @@ func (b *Budget) work(first, stride int, weights []int, quotas []int64, step fun
 		}
 		if spent-yielded >= yieldEvery {
 			yielded = spent
-			if runtime.Gosched(); b.abandoned() {
+			if runtime.Gosched(); b.abandoned() || quotas == nil && b.settled.Load() {
 				return
 			}
 			if crowd := int(waiting.Load()); quotas == nil && crowd > cap(cores) {

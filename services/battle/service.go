@@ -11,6 +11,7 @@ import (
 	"github.com/turnmesh/turnmesh/services/battle/initiative"
 	"github.com/turnmesh/turnmesh/services/battle/odds"
 	"github.com/turnmesh/turnmesh/services/battle/sample"
+	"github.com/turnmesh/turnmesh/services/battle/sorties"
 	"github.com/turnmesh/turnmesh/services/battle/volley"
 )
 
@@ -29,6 +30,7 @@ func New() *Service {
 		engine.Implement(doctrine.Volleys, volley.Survey, volley.Refine),
 		engine.Implement(doctrine.Reflex, volley.Reflex, nil),
 		engine.Implement(doctrine.Attrition, attrition.Survey, attrition.Refine),
+		sorties.Code,
 	)}
 }
 

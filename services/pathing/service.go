@@ -9,6 +9,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/services/pathing/atlas"
 	"github.com/turnmesh/turnmesh/services/pathing/field"
+	"github.com/turnmesh/turnmesh/services/pathing/march"
 )
 
 // Service is the pathing engine.
@@ -25,6 +26,7 @@ func New() *Service {
 		engine.Implement(doctrine.Forage, field.Forage, route[doctrine.ForageParams]),
 		engine.Implement(doctrine.Influence, field.Influence, route[doctrine.InfluenceParams]),
 		engine.Implement(doctrine.Routes, nil, route[doctrine.RouteParams]),
+		march.Code,
 	)}
 }
 

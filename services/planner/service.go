@@ -9,6 +9,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/services/planner/buddy"
 	"github.com/turnmesh/turnmesh/services/planner/campaign"
+	"github.com/turnmesh/turnmesh/services/planner/dominion"
 	"github.com/turnmesh/turnmesh/services/planner/fronts"
 	"github.com/turnmesh/turnmesh/services/planner/priorities"
 	"github.com/turnmesh/turnmesh/services/planner/sends"
@@ -32,6 +33,7 @@ func New() *Service {
 		engine.Implement(doctrine.Attraction, sends.Attraction, nil),
 		engine.Implement(doctrine.Rush, sends.Rush, nil),
 		engine.Implement(doctrine.Garrison, sends.Garrison, nil),
+		dominion.Code,
 	)}
 }
 

@@ -1,0 +1,199 @@
+package sortie
+
+import (
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+const (
+	// horizon is the turns of income that a site is worth.
+	horizon = 6
+	// decisive is the worth of winning, as a share of all the units' worth. It is at least leastDecisive.
+	decisive, leastDecisive = 0.5, 30
+	// freshMemory is the greatest age at which an enemy out of sight is still feared.
+	freshMemory = 1
+)
+
+// Scene is one side's turn, appraised. Once its aims are set it does not change, so goroutines may share one.
+type Scene struct {
+	*Values
+	// Start is the position that planning starts from. It is for the goroutine that made the scene.
+	Start *rules.Theatre
+	Rules *rules.Rules
+	World *world.World
+	Side  int32
+	// Free lists the side's units that are still to be given orders.
+	Free []int32
+	// Enemies lists the enemies in view or lately seen, in the sequence in which they are expected to act.
+	Enemies []int32
+	// Worth is what each unit is worth unhurt, and Prize what each site is worth to its owner.
+	Worth, Prize []float32
+	// Allows tells whether an order may be given. It may be nil.
+	Allows func(*world.Order) bool
+
+	atlas
+	aims    []aim
+	berths  []bool  // by cell: a unit that stops here is in the way of a build
+	menace  []int32 // by cell: 1 + the index of its first link
+	menaces []menace
+}
+
+// menace is a link in a cell's list of the enemies that could strike it next turn.
+type menace struct{ enemy, next int32 }
+
+// NewScene appraises a side's turn, as it stands after some orders. Their units are no longer free.
+func NewScene(r *rules.Rules, w *world.World, side int32, given []world.Order) *Scene {
+	t := r.NewTheatre(w, side)
+	busy := make([]bool, len(w.Units))
+	for i := range given {
+		if o := &given[i]; t.Do(o, nil) == nil && o.Unit != world.Nobody {
+			busy[o.Unit] = true
+		}
+	}
+	s := &Scene{Values: ValuesOf(r), Start: t, Rules: r, World: t.World, Side: side, aims: make([]aim, len(t.World.Units))}
+	for i := range int32(len(w.Units)) {
+		switch u := &s.World.Units[i]; {
+		case u.Health <= 0:
+		case u.Side == side && u.Acted == 0 && !busy[i]:
+			s.Free = append(s.Free, i)
+		case t.Foes(side, u.Side) && (u.Age <= freshMemory || r.Units[u.Type].Immobile):
+			s.Enemies = append(s.Enemies, i)
+		}
+	}
+	s.appraise()
+	s.inTurn(s.Enemies)
+	return s
+}
+
+// inTurn puts units in a good sequence for attacking: those that fire from afar, and then the dearest.
+func (s *Scene) inTurn(units []int32) {
+	key := func(unit int32) float32 {
+		if weapon := s.Rules.Kits[s.World.Units[unit].Type].Weapon; weapon != nil && weapon.Range.Extent() > 1 {
+			return s.Worth[unit] * 100
+		}
+		return s.Worth[unit]
+	}
+	slices.SortStableFunc(units, func(a, b int32) int { return descending(key(a), key(b)) })
+}
+
+func descending(a, b float32) int { return int(world.Flag(a < b) - world.Flag(a > b)) }
+
+func (s *Scene) appraise() {
+	r, w := s.Rules, s.World
+	var total float32
+	var vitalUnits, vitalSites [world.MaxSides]float32
+	for i := range w.Units {
+		u := &w.Units[i]
+		s.Worth = append(s.Worth, r.WorthOf(w, u))
+		total += s.Worth[i] * float32(u.Count)
+		vitalUnits[u.Side] += float32(world.Flag(s.VitalUnit[u.Type]))
+	}
+	usual, game := total/float32(max(len(w.Units), 1)), max(total*decisive, leastDecisive)
+	for i := range w.Units {
+		if u := &w.Units[i]; s.VitalUnit[u.Type] {
+			s.Worth[i] += game / vitalUnits[u.Side] / 2
+		}
+	}
+	turns := float32(horizon)
+	if limit := r.TurnLimit(); limit > 0 {
+		turns = min(turns, float32(max(limit-w.Turn, 0)))
+	}
+	for i := range w.Sites {
+		if site := &w.Sites[i]; site.Side != world.Nobody && s.VitalSite[site.Type] {
+			vitalSites[site.Side]++
+		}
+	}
+	for i := range w.Sites {
+		site := &w.Sites[i]
+		prize := s.Pay[site.Type]*turns + 0.2
+		if r.Yards[site.Type] != nil {
+			prize += turns / 3
+		}
+		if s.Counted[site.Type] {
+			prize += usual * (0.5 + (horizon-turns)/2)
+		}
+		if s.VitalSite[site.Type] && site.Side != world.Nobody {
+			prize += game / vitalSites[site.Side] / 2
+		}
+		s.Prize = append(s.Prize, prize)
+	}
+}
+
+// Watch works out which cells each enemy could strike next turn, were the side's free units out of its way.
+func (s *Scene) Watch() {
+	t, w := s.Start, s.World
+	s.menace = make([]int32, w.Board.Size)
+	for _, unit := range s.Free {
+		t.Lift(unit)
+	}
+	var cells []board.Cell
+	for _, enemy := range s.Enemies {
+		u := &w.Units[enemy]
+		for _, weapon := range s.Rules.Kits[u.Type].Weapons {
+			posts, reach := []board.Cell{u.Cell}, t.Range(u, weapon)
+			if !t.MustStand(weapon) {
+				posts = t.Reach(enemy).Cells
+			}
+			for _, post := range posts {
+				if reach.Steps == 1 {
+					cells = append(cells[:0], w.Board.Around(post)...)
+				} else {
+					cells = w.Board.AppendWithin(cells[:0], post, reach)
+				}
+				for _, c := range cells {
+					first := s.menace[c]
+					if (first == 0 || s.menaces[first-1].enemy != enemy) && (weapon.MinRange <= 1 || t.InRange(u, weapon, post, c)) {
+						s.menaces = append(s.menaces, menace{enemy, first})
+						s.menace[c] = int32(len(s.menaces))
+					}
+				}
+			}
+		}
+	}
+	for _, unit := range s.Free {
+		t.Put(unit, w.Units[unit].Cell)
+	}
+	s.markBerths()
+}
+
+// Menaced reports whether an enemy could strike a cell next turn. It follows Watch.
+func (s *Scene) Menaced(c board.Cell) bool { return s.menace[c] != 0 }
+
+// markBerths notes the cells of the sites that build on their own cell, and could now.
+func (s *Scene) markBerths() {
+	w := s.World
+	s.berths = make([]bool, w.Board.Size)
+	for i := range w.Sites {
+		site := &w.Sites[i]
+		if yard := s.Rules.Yards[site.Type]; yard != nil && site.Side == s.Side && yard.Range == (board.Radius{}) {
+			s.berths[site.Cell] = s.Affords(yard, w.Sides[s.Side].Money)
+		}
+	}
+}
+
+// Affords reports whether some money buys anything of a builder, which may be nil.
+func (s *Scene) Affords(builder *rules.Builder, money int32) bool {
+	return builder != nil && slices.ContainsFunc(builder.Types, func(made int32) bool { return s.Rules.Units[made].Cost <= money })
+}
+
+// Recruits reports whether a unit is a builder with money to spend. The planner has first call on it.
+func (s *Scene) Recruits(unit int32) bool {
+	u := &s.World.Units[unit]
+	return s.Start.Builds && s.Affords(s.Rules.Kits[u.Type].Builder, *s.Rules.Purse(s.World, u))
+}
+
+// Split divides the free units into those that could strike now or be struck next turn, and the rest. It follows Watch.
+func (s *Scene) Split() (engaged, quiet []int32) {
+	m := s.NewMarshal(Skills{})
+	for _, unit := range s.Free {
+		if m.sight(unit) || slices.ContainsFunc(m.t.Reach(unit).Cells, s.Menaced) {
+			engaged = append(engaged, unit)
+		} else {
+			quiet = append(quiet, unit)
+		}
+	}
+	return engaged, quiet
+}

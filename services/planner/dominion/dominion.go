@@ -1,0 +1,220 @@
+// Package dominion plans where whole sides take turns: who takes which site, who hunts whom, and what is built.
+package dominion
+
+import (
+	"math"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/assign"
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
+	"github.com/turnmesh/turnmesh/pkg/search"
+	"github.com/turnmesh/turnmesh/pkg/sortie"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+const (
+	// fading is what a gain is worth for each turn that it is off.
+	fading = 0.65
+	// candidates is how many of the nearest sites or enemies a unit considers.
+	candidates = 12
+	// crippled is the share of its health below which a unit goes to be healed.
+	crippled = 0.35
+)
+
+// Code is the policy.
+var Code = engine.Implement(doctrine.Dominion, survey, nil)
+
+// council is one turn's planning.
+type council struct {
+	*sortie.Scene
+	*doctrine.DominionParams
+	turn     *engine.Turn
+	directed []bool // by unit
+}
+
+func survey(t *engine.Turn, p *doctrine.DominionParams) {
+	c := &council{sortie.Open(t, sortie.RecruitTier), p, t, make([]bool, len(t.World.Units))}
+	c.Watch()
+	c.sendBuildersHome()
+	if p.Spread > 0 {
+		c.shareSites()
+	}
+	for _, unit := range c.Free {
+		if !c.directed[unit] {
+			c.employ(unit)
+		}
+	}
+	if c.Start.Builds {
+		c.build()
+	}
+}
+
+// send gives a unit a goal, and what a turn's march towards it gains.
+func (c *council) send(unit int32, to board.Cell, gain float32, reason string) {
+	c.directed[unit] = true
+	c.turn.Report.Goals = append(c.turn.Report.Goals, &api.Goal{Unit: unit, Cell: int32(to), Gain: gain / c.Pace(unit), Reason: reason})
+}
+
+// discount is what a gain at a cell is worth to a unit for the turns that it takes to get there.
+func (c *council) discount(unit int32, to board.Cell) float32 {
+	u := &c.World.Units[unit]
+	field := c.Field(u.Type, to)
+	turns := float64(field.From(u.Cell) / c.Pace(unit))
+	return float32(math.Pow(fading, min((turns+math.Ceil(turns))/2, 40)))
+}
+
+// nearest keeps the few of some items whose cells are nearest a unit.
+func (c *council) nearest(unit int32, items []int32, cell func(int32) board.Cell) []int32 {
+	from, b := c.World.Units[unit].Cell, c.World.Board
+	if len(items) > candidates {
+		slices.SortStableFunc(items, func(x, y int32) int { return int(b.Steps(from, cell(x)) - b.Steps(from, cell(y))) })
+	}
+	return items[:min(len(items), candidates)]
+}
+
+func (c *council) siteCell(site int32) board.Cell { return c.World.Sites[site].Cell }
+
+// sitesWhere lists the few sites nearest a unit that pass a test.
+func (c *council) sitesWhere(unit int32, fits func(*world.Site) bool) (sites []int32) {
+	for i := range c.World.Sites {
+		if fits(&c.World.Sites[i]) {
+			sites = append(sites, int32(i))
+		}
+	}
+	return c.nearest(unit, sites, c.siteCell)
+}
+
+// shareSites matches units to the sites that they can take, one to a site, for the greatest total gain.
+func (c *council) shareSites() {
+	w := c.World
+	problem := assign.NewProblem(len(c.Free), candidates+1)
+	var units []int32
+	for _, unit := range c.Free {
+		u := &w.Units[unit]
+		sites := c.sitesWhere(unit, func(s *world.Site) bool { return c.Start.Prize(unit, s.Cell) != nil })
+		if len(sites) == 0 || c.directed[unit] || c.VitalUnit[u.Type] {
+			continue
+		}
+		units = append(units, unit)
+		problem.AddWorker()
+		problem.Offer(int32(len(w.Sites))+unit, 0)
+		for _, site := range sites {
+			gain := c.modest(site) * c.discount(unit, c.siteCell(site)) / float32(math.Sqrt(float64(c.Worth[unit]+1)))
+			if c.siteCell(site) == u.Cell {
+				gain *= 2
+			}
+			problem.Offer(site, float64(gain))
+		}
+	}
+	for i, site := range problem.Solve() {
+		if site != assign.None && int(site) < len(w.Sites) {
+			c.send(units[i], c.siteCell(site), c.modest(site)*sortie.Haste, "take the "+c.Rules.Sites[w.Sites[site].Type].Name)
+		}
+	}
+}
+
+// modest is a site's prize as seen from afar. One that wins the game will be defended, so it counts for little more than the others.
+func (c *council) modest(site int32) float32 { return min(c.Prize[site], 2*slices.Min(c.Prize)+1) }
+
+// employ finds work for a unit that has no site to take.
+func (c *council) employ(unit int32) {
+	u := &c.World.Units[unit]
+	switch {
+	case c.Start.Steps(u) == 0 || c.VitalUnit[u.Type] && len(c.Free) > 1:
+	case c.Hunt > 0 && (c.mend(unit) || c.hunt(unit)):
+	default:
+		if goal := c.Nearest(unit); goal != nil {
+			c.turn.Report.Goals = append(c.turn.Report.Goals, goal)
+		} else {
+			c.explore(unit)
+		}
+	}
+}
+
+// mend sends a dear unit that is badly hurt to the nearest site that heals.
+func (c *council) mend(unit int32) bool {
+	u := &c.World.Units[unit]
+	if float32(u.Health) > crippled*float32(c.Rules.FullHealth(c.World, u)) || c.Worth[unit] < 2 {
+		return false
+	}
+	best, most := board.Nowhere, float32(fading*fading*fading)
+	for _, site := range c.sitesWhere(unit, func(s *world.Site) bool {
+		return s.Side == c.Side && c.Heals[s.Type] && c.Rules.Yards[s.Type] == nil
+	}) {
+		if near := c.discount(unit, c.siteCell(site)); near > most {
+			best, most = c.siteCell(site), near
+		}
+	}
+	if best != board.Nowhere {
+		c.send(unit, best, c.Worth[unit]*float32(c.Push), "fall back and heal")
+	}
+	return best != board.Nowhere
+}
+
+// hunt sends a unit after the enemy that it would gain most by, soonest.
+func (c *council) hunt(unit int32) bool {
+	w, u := c.World, &c.World.Units[unit]
+	prey := slices.DeleteFunc(slices.Clone(c.Enemies), func(enemy int32) bool { return c.Dealt[u.Type][w.Units[enemy].Type] == 0 })
+	best, most := int32(world.Nobody), float32(0)
+	for _, enemy := range c.nearest(unit, prey, func(enemy int32) board.Cell { return w.Units[enemy].Cell }) {
+		other := &w.Units[enemy]
+		stake := c.Rules.WorthOf(w, other)
+		if c.Start.Prize(enemy, other.Cell) != nil {
+			stake += c.Prize[c.Start.SiteAt(other.Cell)]
+		}
+		dealt := c.Dealt[u.Type][other.Type] * stake
+		gain := max(dealt-c.Returned[u.Type][other.Type]*c.Worth[unit], dealt/10) * c.discount(unit, other.Cell)
+		if gain > most {
+			best, most = enemy, gain
+		}
+	}
+	if best != world.Nobody {
+		c.send(unit, w.Units[best].Cell, c.Worth[unit]*float32(c.Push), "hunt the "+c.Rules.Units[w.Units[best].Type].Name)
+	}
+	return best != world.Nobody
+}
+
+// explore sends a unit to ground that is near and long unseen.
+func (c *council) explore(unit int32) {
+	w, u := c.World, &c.World.Units[unit]
+	if w.Age == nil {
+		return
+	}
+	const samples = 64
+	rand := search.NewRand(uint64(u.ID), uint64(w.Turn/8)) // so that it keeps to its course for a while
+	best, most := board.Nowhere, float32(0)
+	for range samples {
+		to := board.Cell(rand.IntN(w.Board.Size))
+		gain := float32(w.Age[to]) / float32(4+w.Board.Steps(u.Cell, to))
+		if gain > most && c.Start.Gaits[u.Type].Costs[w.Terrain[to]] > 0 {
+			best, most = to, gain
+		}
+	}
+	if best != board.Nowhere {
+		c.send(unit, best, c.Worth[unit]*float32(c.Push), "scout")
+	}
+}
+
+// sendBuildersHome draws each builder that needs certain ground to the nearest such cell.
+func (c *council) sendBuildersHome() {
+	w := c.World
+	for _, unit := range c.Free {
+		u := &w.Units[unit]
+		builder := c.Rules.Kits[u.Type].Builder
+		if builder == nil || builder.From == nil {
+			continue
+		}
+		best := board.Nowhere
+		for cell := range board.Cell(w.Board.Size) {
+			if builder.From[w.Terrain[cell]] && (best == board.Nowhere || w.Board.Steps(u.Cell, cell) < w.Board.Steps(u.Cell, best)) {
+				best = cell
+			}
+		}
+		if best != board.Nowhere {
+			c.send(unit, best, 1+float32(*c.Rules.Purse(w, u))*c.Coin/2, "stay where it can recruit")
+		}
+	}
+}
