@@ -89,7 +89,7 @@ type PathBoard struct {
 	// The map.
 	Board *Board `protobuf:"bytes,3,opt,name=board,proto3" json:"board,omitempty"`
 	// The cost of entering a terrain, by its name: 1 to 255, or 0 for a wall.
-	// A terrain that is not listed costs 1, unless it blocks.
+	// A terrain that is not listed has its own `cost`, unless it blocks.
 	Costs map[string]int32 `protobuf:"bytes,4,rep,name=costs,proto3" json:"costs,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	// A diagonal step may pass a wall, or go between two.
 	CutCorners bool `protobuf:"varint,5,opt,name=cut_corners,json=cutCorners,proto3" json:"cut_corners,omitempty"`

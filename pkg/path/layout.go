@@ -1,6 +1,7 @@
 package path
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -38,7 +39,7 @@ func NewLayout(in *api.PathBoard) (l *Layout, err error) {
 		}
 	}
 	if l.Movement.Costs, err = NewCosts(l.Legend, in.GetCosts()); err != nil {
-		return nil, fault.In("costs", err)
+		return nil, err
 	}
 	if l.Board, err = board.Shared(in.GetTopology(), in.GetBoard()); err != nil {
 		return nil, fault.In("board", err)
@@ -49,20 +50,20 @@ func NewLayout(in *api.PathBoard) (l *Layout, err error) {
 	return l, nil
 }
 
-// NewCosts tabulates costs that are given by terrain name. Other terrain costs 1, unless it blocks.
+// NewCosts tabulates costs that are given by terrain name. Other terrain has its own cost, or blocks.
 func NewCosts(legend board.Legend, byName map[string]int32) (costs Costs, err error) {
 	for kind, t := range legend {
+		if err := fault.Range("cost", t.GetCost(), 0, MaxCost); err != nil {
+			return costs, fault.InItem("terrain", kind, err)
+		}
 		if !t.GetBlocks() {
-			costs[kind] = 1
+			costs[kind] = uint8(max(t.GetCost(), 1))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		kind, err := kindNamed(legend, name)
-		if err != nil {
-			return costs, err
-		}
-		if err := fault.Range(name, byName[name], 0, MaxCost); err != nil {
-			return costs, err
+		if err := cmp.Or(err, fault.Range(name, byName[name], 0, MaxCost)); err != nil {
+			return costs, fault.In("costs", err)
 		}
 		costs[kind] = uint8(byName[name])
 	}

@@ -71,6 +71,10 @@ func TestAnswers(t *testing.T) {
 		},
 		{"paths", marsh + `, "detail": "PATH_DETAIL_LENGTH", "queries": [{"from": {}, "to": {"x": 1}}]`, `{"paths": [{"found": true, "length": 5}]}`},
 		{
+			"fields", strings.Replace(marsh, `"symbol": "."`, `"symbol": ".", "cost": 2`, 1) + `, "queries": [{"sources": [{}], "limit": 5}]`,
+			`{"fields": [{"distances": [0, 5, -1, -1, 2, 4, -1, -1, 4, -1, -1, -1]}]}`,
+		},
+		{
 			"paths", roads + `, "queries": [{"from": {"node": "a"}, "to": {"node": "c"}}, {"from": {"node": "b"}, "to": {"node": "a"}}]`,
 			`{"paths": [{"found": true, "length": 3, "cells": {"nodes": ["a", "b", "c"]}}, {"found": true, "length": 10, "cells": {"nodes": ["b", "c", "a"]}}]}`,
 		},
