@@ -105,7 +105,8 @@ func (f *brawl) locate(side int32) {
 	f.searched += len(f.field.Reached())
 }
 
-// step gives a free neighbouring cell that is nearer an enemy, or else the unit's own.
+// step gives a free neighbouring cell that is nearer an enemy. A unit that finds none stays or,
+// now and then, steps aside to get round whoever is in its way.
 func (f *brawl) step(u *world.Unit, free func(board.Cell) bool) board.Cell {
 	if !f.moves || !f.rules.CanStep(u) || f.dice.IntN(hesitation) == 0 {
 		return u.Cell
@@ -116,6 +117,9 @@ func (f *brawl) step(u *world.Unit, free func(board.Cell) bool) board.Cell {
 		if to := around[(first+way)%len(around)]; f.field.Has(to) && f.field.Dist[to] < f.field.Dist[u.Cell] && free(to) {
 			return to
 		}
+	}
+	if aside := around[first]; f.field.Has(u.Cell) && f.field.Dist[aside] != path.Blocked && free(aside) {
+		return aside
 	}
 	return u.Cell
 }
@@ -178,7 +182,7 @@ func (f *brawl) advance(side int32) {
 }
 
 // front gives the distance from the enemy at which a side's units wait for those just behind them,
-// as they must where numbers decide. It gives -1 if none is to wait.
+// as they must near a fight where numbers decide. It gives -1 if none is to wait.
 func (f *brawl) front(side int32) int32 {
 	if f.outnumber == nil || f.dice.IntN(hesitation) == 0 {
 		return -1
@@ -188,6 +192,9 @@ func (f *brawl) front(side int32) int32 {
 		if u := &units[i]; u.Side == side && f.field.Has(u.Cell) {
 			nearest = min(nearest, f.field.Dist[u.Cell])
 		}
+	}
+	if nearest > 2*f.outnumber.Range.Extent()+rankDepth {
+		return -1
 	}
 	for i := range units {
 		if u := &units[i]; u.Side == side && f.field.Has(u.Cell) && uint32(f.field.Dist[u.Cell]-nearest-1) < rankDepth {

@@ -78,6 +78,14 @@ func TestNumbersTellUnderEveryCombat(t *testing.T) {
 	}
 }
 
+func TestALongMarchInSingleFileStillEndsInAFight(t *testing.T) {
+	game := strings.Replace(byNumbers, "width: 20", "width: 400", 1)
+	out := forecast(t, game+"\ntrials: 30\nobservation: {units: [{x: 0, y: 4}, {x: 1, y: 4}, {x: 2, y: 4}, {side: 1, x: 399, y: 4}]}")
+	if out.GetWin() < 1 {
+		t.Errorf("got %v", out)
+	}
+}
+
 func TestEvenFightsAreEven(t *testing.T) {
 	const units = "\ntrials: 200\nobservation: {units: [{x: 9, y: 2}, {x: 9, y: 4}, {side: 1, x: 15, y: 2}, {side: 1, x: 15, y: 4}]}"
 	for _, game := range []string{byNumbers, byStrikes} {
