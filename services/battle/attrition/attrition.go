@@ -46,7 +46,9 @@ func Refine(t *engine.Turn, p *doctrine.AttritionParams) {
 		return // the planner's plan stands
 	}
 	c.dispatch.Follow(c.ours)
-	c.dispatch.Close(c.ours.Worth() - c.idle)
+	if plan := c.dispatch.Close(c.ours.Worth() - c.idle); t.Explain {
+		c.proposeRunnersUp(plan)
+	}
 }
 
 // adopt starts our timetable from the survey. A strategy of Strategies is drafted again, as that gives

@@ -107,3 +107,19 @@ func TestRunningForecastsEqualFreshOnes(t *testing.T) {
 		t.Errorf("an iteration allocates %v times", allocations)
 	}
 }
+
+func TestExplainingAddsRunnersUpAndChangesNoOrder(t *testing.T) {
+	p := sketch.Graph(t, "a-b:1 b-c:9 +a:2 -c:1")
+	turn := p.Turn(30)
+	turn.Explain = true
+	Refine(turn, defaults())
+	plans := turn.Report.GetPlans()
+	if sent := p.Sent(t, turn); sent != "a>b:1" || sent != p.Sent(t, refine(p, 30)) || len(plans) != 3 {
+		t.Fatalf("sent %q, with plans %v", sent, plans)
+	}
+	for _, plan := range plans[1:] {
+		if !plan.GetAside() || plan.GetGain() >= plans[0].GetGain() {
+			t.Errorf("%v should be an aside worth less than %v", plan, plans[0].GetGain())
+		}
+	}
+}

@@ -96,25 +96,9 @@ func (c *climb) step() {
 // try keeps a change if it gains, over all the futures.
 func (c *climb) try(change change) {
 	var room [maxTouched]board.Cell
-	nodes, table := room[:0], c.ours.Ours
-	var progress float32
-	for _, s := range change {
-		if s.Count == 0 {
-			continue
-		}
-		table.Book(s)
-		progress += c.ours.Progress(s)
-		for _, node := range [...]board.Cell{s.From, s.To} {
-			if !slices.Contains(nodes, node) {
-				nodes = append(nodes, node)
-			}
-		}
-	}
-	if !c.gains(nodes, progress) {
-		for _, s := range change {
-			s.Count = -s.Count
-			table.Book(s)
-		}
+	nodes, progress := c.book(change[:], room[:0])
+	if c.gain(nodes, progress, hopeless) <= 0 {
+		c.unbook(change[:])
 		return
 	}
 	for j, node := range nodes {
@@ -126,28 +110,51 @@ func (c *climb) try(change change) {
 	}
 	for _, s := range change {
 		if s.Count != 0 {
-			table.Keep(s)
+			c.ours.Ours.Keep(s)
 		}
 	}
 }
 
-// gains forecasts the nodes that a booked change touches, and reports whether it is for the better.
-func (c *climb) gains(nodes []board.Cell, progress float32) bool {
+// book enters sends in our table. It appends the nodes that they touch, and gives their progress.
+func (c *climb) book(sends []timetable.Send, nodes []board.Cell) (touched []board.Cell, progress float32) {
+	for _, s := range sends {
+		if s.Count == 0 {
+			continue
+		}
+		c.ours.Ours.Book(s)
+		progress += c.ours.Progress(s)
+		for _, node := range [...]board.Cell{s.From, s.To} {
+			if !slices.Contains(nodes, node) {
+				nodes = append(nodes, node)
+			}
+		}
+	}
+	return nodes, progress
+}
+
+func (c *climb) unbook(sends []timetable.Send) {
+	for _, s := range sends {
+		s.Count = -s.Count
+		c.ours.Ours.Book(s)
+	}
+}
+
+// gain forecasts the nodes that booked sends touch, and adds up what they gain in every future.
+// It gives up once they have lost more than a limit for each.
+func (c *climb) gain(nodes []board.Cell, progress, limit float32) float32 {
 	gain := progress
 	for _, node := range nodes {
 		gain += c.ours.Change(node)
 	}
 	gain *= c.calm
-	for i := range c.futures {
-		if gain < -hopeless*float32(i+1) {
-			return false
-		}
+	for i := 0; i < len(c.futures) && gain >= -limit*float32(i+1); i++ {
 		f, change := &c.futures[i], progress
+		f.trial = f.trial[:0]
 		for j, node := range nodes {
-			f.trial[j] = c.style.Forecast(c.ours.Ours, f.theirs, node, nil)
+			f.trial = append(f.trial, c.style.Forecast(c.ours.Ours, f.theirs, node, nil))
 			change += f.trial[j] - f.worths[node]
 		}
 		gain += f.weight * change
 	}
-	return gain > 0
+	return gain
 }

@@ -11,7 +11,7 @@ type future struct {
 	worths []float32 // by node
 	total  float32
 	weight float32
-	trial  [maxTouched]float32
+	trial  []float32 // the worths of the nodes that a change under trial touches
 }
 
 // imagine replaces a future, or adds one. They take turns to be of two kinds: enemies who rush,
