@@ -153,7 +153,9 @@ func newCredentials(t testing.TB) (file func(name string) string) {
 
 func TestASecuredMeshPlaysAndKeepsItsSecrets(t *testing.T) {
 	file, traces := newCredentials(t), receive(t, "grpc")
-	c := startCluster(t, 1, traces.env, func(service string) []string {
+	token := must(mesh.ReadTokens(file("token")))(t)[0]
+	mistyped := "OTEL_EXPORTER_OTLP_HEADERS=authorization:" + token
+	c := startCluster(t, 1, append(traces.env, mistyped), func(service string) []string {
 		flags := []string{"--log-level", "debug", "--tls-cert", file(service + ".crt"), "--tls-key", file(service + ".key")}
 		if service == "gateway" {
 			return append(flags, "--token-file", file("token"), "--engine-ca", file("ca.crt"))
@@ -186,7 +188,7 @@ func TestASecuredMeshPlaysAndKeepsItsSecrets(t *testing.T) {
 	for _, s := range spans {
 		written += s.String()
 	}
-	if token := must(mesh.ReadTokens(file("token")))(t)[0]; len(spans) == 0 || strings.Contains(written, token) || strings.Contains(written, "PRIVATE KEY") {
+	if len(spans) == 0 || strings.Contains(written, token) || strings.Contains(written, "PRIVATE KEY") {
 		t.Errorf("%d spans and the logs hold:\n%s", len(spans), written)
 	}
 }

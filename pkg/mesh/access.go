@@ -9,6 +9,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/health/grpc_health_v1"
@@ -18,8 +19,13 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/textfile"
 )
 
-// minToken keeps out tokens short enough to guess.
-const minToken = 16
+const (
+	// minToken keeps out tokens short enough to guess.
+	minToken = 16
+	// Health checks need no token, so only a few at once may go without, and not for long: each can hold a whole message.
+	maxStrangers = 8
+	strangerWait = 2 * time.Second
+)
 
 // ErrExposed is the refusal to listen beyond loopback without protection.
 var ErrExposed = errors.New("it can be reached from other machines")
@@ -59,15 +65,23 @@ func (a Access) guard() tap.ServerInHandle {
 		return strings.EqualFold(scheme, "bearer") && tokens[sha256.Sum256([]byte(token))]
 	}
 	foreign := func(origin string) bool { return !slices.Contains(a.Origins, origin) }
+	strangers := make(chan struct{}, maxStrangers)
 	return func(ctx context.Context, call *tap.Info) (context.Context, error) {
 		switch {
 		case slices.ContainsFunc(call.Header["origin"], foreign):
 			return ctx, status.Error(codes.PermissionDenied, "pages of this origin may not call this server; see --allow-origin")
-		case len(tokens) == 0, call.FullMethodName == grpc_health_v1.Health_Check_FullMethodName:
-		case !slices.ContainsFunc(call.Header["authorization"], accepted):
-			return ctx, status.Error(codes.Unauthenticated, `send a valid token in the header "authorization: Bearer TOKEN"`)
+		case len(tokens) == 0, slices.ContainsFunc(call.Header["authorization"], accepted):
+			return ctx, nil
+		case call.FullMethodName == grpc_health_v1.Health_Check_FullMethodName:
+			select {
+			case strangers <- struct{}{}:
+				ctx, cancel := context.WithTimeout(ctx, strangerWait)
+				context.AfterFunc(ctx, func() { cancel(); <-strangers })
+				return ctx, nil
+			default:
+			}
 		}
-		return ctx, nil
+		return ctx, status.Error(codes.Unauthenticated, `send a valid token in the header "authorization: Bearer TOKEN"`)
 	}
 }
 

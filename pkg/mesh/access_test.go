@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 )
@@ -61,6 +62,13 @@ func TestWhoIsLetIn(t *testing.T) {
 	byToken, byCert := serve("", tokens), serve(file("ca.crt"), nil)
 	trusting := func(ca, cert, key string) DialOption { return WithTLS(must(ClientTLS(ca, cert, key))(t)) }
 	ours, token := trusting(file("ca.crt"), "", ""), WithToken(tokens[0])
+	prober := grpc_health_v1.NewHealthClient(dial(t, byToken, ours))
+	for range 3 * maxStrangers {
+		eventually(t, "a health check passed without a token", func() bool {
+			_, err := prober.Check(t.Context(), &grpc_health_v1.HealthCheckRequest{})
+			return err == nil
+		})
+	}
 	for name, c := range map[string]struct {
 		conn   *Conn
 		origin string

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-logr/logr/funcr"
 	"github.com/hashicorp/go-hclog"
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
@@ -29,6 +30,9 @@ const (
 // StartTracing sets the process's tracer provider from the standard OTEL_* variables. Unless they name an
 // exporter or an endpoint, turns get trace ids but nothing is recorded or sent. Call stop before exiting.
 func StartTracing(ctx context.Context, service string, log hclog.Logger) (stop func(), err error) {
+	// OpenTelemetry's own messages quote the settings that it cannot parse, and a header may hold a secret.
+	withoutValues := funcr.Options{RenderArgsHook: func([]any) []any { return nil }}
+	otel.SetLogger(funcr.New(func(_, message string) { log.Warn("tracing is set up wrongly", "detail", message) }, withoutValues))
 	exporter, err := newExporter(ctx)
 	if err != nil {
 		return nil, err
