@@ -89,6 +89,9 @@ func (h *Host) Answer(ctx context.Context, wave api.Wave, brief *api.Brief) (*ap
 	if err != nil {
 		return nil, fault.In("brief.world", err)
 	}
+	if err := w.UnpackBans(brief.GetBans()); err != nil {
+		return nil, fault.In("brief", err)
+	}
 	w.Seat(s.side)
 	for i, report := range brief.GetSurvey() {
 		if err := CheckReport(s.rules.Catalog, w, report); err != nil {

@@ -182,9 +182,9 @@ func (r *Rules) Damage(attacker, victim *world.Unit) int32 {
 
 // damage rolls one strike by an armed unit.
 func (s *Stepper) damage(attacker, victim *world.Unit) int32 {
-	weapon, factor := s.rules.Kits[attacker.Type].Weapon, 1.0
+	weapon, factor := s.rules.Kits[attacker.Type].Weapon, s.world.StatsOf(attacker).DamageFactor()
 	if far := weapon.Falloff; far != nil && !s.world.Board.Within(attacker.Cell, victim.Cell, far.Beyond) {
-		factor = far.Factor
+		factor *= far.Factor
 	}
 	low, high := weapon.matchups[victim.Type].Range(attacker.Count, factor)
 	return roll(s.dice, low, high)

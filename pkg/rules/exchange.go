@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -283,4 +284,24 @@ func (t *Theatre) strike(unit, weaponIndex, victim int32, dice Dice) {
 		t.Put(unit, v.Cell)
 		t.lookOut()
 	}
+}
+
+// Uncertain reports whether dice or fog bear on an order, where sides take turns.
+func (r *Rules) Uncertain(o *world.Order) bool {
+	return r.SideTurn != nil && (r.Fog && o.Find(world.Move) != nil || r.SideTurn.dicey && o.Find(world.Strike) != nil)
+}
+
+// needsDice reports whether any blow's damage is left to chance.
+func (r *Rules) needsDice() bool {
+	evasion := 0.0
+	for _, gait := range r.SideTurn.Gaits {
+		for _, cover := range gait.Covers {
+			evasion = max(evasion, cover.Evasion)
+		}
+	}
+	return slices.ContainsFunc(r.Kits, func(kit Kit) bool {
+		return slices.ContainsFunc(kit.Weapons, func(w *Weapon) bool {
+			return w.Accuracy-evasion < 1 || w.Critical > 0 || slices.ContainsFunc(w.matchups, func(m Matchup) bool { return m.low != m.high })
+		})
+	})
 }

@@ -72,8 +72,8 @@ func (p *Initiative) stalled(lull int32) bool { return p.StallRounds > 0 && lull
 
 // CheckWorld refuses a position that the rules' mechanisms cannot hold.
 func (r *Rules) CheckWorld(w *world.World) error {
-	if Find[*Initiative](r) == nil {
-		return nil
+	if err := r.honourStats(w); err != nil || Find[*Initiative](r) == nil {
+		return err
 	}
 	_, err := r.NewBattle(w)
 	return err
@@ -81,8 +81,8 @@ func (r *Rules) CheckWorld(w *world.World) error {
 
 // CheckTurn is CheckWorld for a position in which orders are wanted.
 func (r *Rules) CheckTurn(w *world.World) error {
-	if Find[*Initiative](r) == nil {
-		return nil
+	if err := r.honourStats(w); err != nil || Find[*Initiative](r) == nil {
+		return err
 	}
 	b, err := r.NewBattle(w)
 	if err == nil && b.Active == world.Nobody && !b.Over() {

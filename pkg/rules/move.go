@@ -76,7 +76,8 @@ func (f Footing) Step(unit int32, way int) board.Cell {
 	if way == b.Ways {
 		return u.Cell
 	}
-	if to := b.Around(u.Cell)[way]; to != u.Cell && f.Open(to) && f.rules.CanStep(u) {
+	if to := b.Around(u.Cell)[way]; to != u.Cell && f.Open(to) && f.rules.CanStep(u) &&
+		(len(f.world.Bans) == 0 || !f.world.Forbids(new(world.MoveTo(unit, to)))) {
 		return to
 	}
 	return board.Nowhere

@@ -81,6 +81,9 @@ func (s *screening) admit(o *world.Order) error {
 	if o.Unit != world.Nobody && s.world.Units[o.Unit].Side != s.side {
 		return errNotOurs
 	}
+	if s.world.Forbids(o) {
+		return world.ErrBanned
+	}
 	for _, a := range o.Actions {
 		if a.Kind != world.Hold && !s.rules.Allows(a.Kind) {
 			return fmt.Errorf("these rules have no %s action", a.Kind)

@@ -115,3 +115,31 @@ func (r *Rules) honourWeapon(in *api.Weapon) error {
 	}
 	return unused(in, notBySides, otherWeapon...)
 }
+
+// honourStats refuses a unit's own stats where the rules would ignore them.
+func (r *Rules) honourStats(w *world.World) error {
+	if len(w.Stats) == 0 {
+		return nil
+	}
+	bySides, strikes := r.SideTurn != nil, Find[*Strike](r) != nil
+	for i := range w.Units {
+		s := w.StatsOf(&w.Units[i])
+		for _, stat := range []struct {
+			field, why string
+			ignored    bool
+		}{
+			{"steps", needsSideTurn, s.Steps != 0 && !bySides},
+			{"range", needsSideTurn, s.Range != 0 && !bySides},
+			{"worth", needsSideTurn, s.Worth != 0 && !bySides},
+			{"attack", needsSideTurn + " and an advantage", s.Attack != 0 && (!bySides || r.Spec.GetAdvantage() == nil)},
+			{"defence", needsSideTurn + " and an advantage", s.Defence != 0 && (!bySides || r.Spec.GetAdvantage() == nil)},
+			{"health", "it needs a strike or side_turn phase", s.Health != 0 && !strikes && !bySides},
+			{"damage", "it needs a strike, in a phase of its own or in a side_turn", s.Damage != 0 && !strikes},
+		} {
+			if stat.ignored {
+				return fault.InItem("units", i, fault.At("stats."+stat.field, "this would have no effect: %s", stat.why))
+			}
+		}
+	}
+	return nil
+}

@@ -22,6 +22,7 @@ type SideTurn struct {
 
 	spec             *api.SideTurn
 	healthParts      int32
+	dicey            bool
 	opening, closing []phase
 }
 
@@ -102,6 +103,7 @@ func (p *SideTurn) join(r *Rules) error {
 		gait.HeedsZones = p.Zones != Zones{} && !ignores[i] && !gait.Flies
 		p.Gaits = append(p.Gaits, gait)
 	}
+	p.dicey = r.needsDice()
 	return nil
 }
 

@@ -121,6 +121,12 @@ func (s *Scene) Aim(survey []*api.Report) {
 	}
 }
 
+// Charge sends every free unit at the nearest enemy that it can hurt, and makes sites worth nothing.
+func (s *Scene) Charge() {
+	clear(s.Prize)
+	s.Aim(nil)
+}
+
 // Nearest is the goal of a unit that nobody directs. It is nil if there is nowhere to go.
 func (s *Scene) Nearest(unit int32) (goal *api.Goal) {
 	w, u := s.World, &s.World.Units[unit]
@@ -132,7 +138,7 @@ func (s *Scene) Nearest(unit int32) (goal *api.Goal) {
 	}
 	for i := range w.Sites {
 		c := w.Sites[i].Cell
-		if there := s.Start.UnitAt(c); s.Start.Prize(unit, c) != nil && (there == world.Nobody || there == unit) {
+		if there := s.Start.UnitAt(c); s.Prize[i] > 0 && s.Start.Prize(unit, c) != nil && (there == world.Nobody || there == unit) {
 			consider(c, s.Prize[i]*Haste, "make for the nearest site")
 		}
 	}

@@ -63,6 +63,9 @@ func NewScene(r *rules.Rules, w *world.World, side int32, given []world.Order) *
 			s.Enemies = append(s.Enemies, i)
 		}
 	}
+	if len(w.Bans) > 0 {
+		s.Allows = func(o *world.Order) bool { return !w.Forbids(o) }
+	}
 	s.appraise()
 	s.inTurn(s.Enemies)
 	return s

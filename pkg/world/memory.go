@@ -155,6 +155,9 @@ func (m *Memory) rememberSites(before []Site, elapsed int32) {
 		if w.InView(site.Cell) || shown[site.Cell] || len(w.Sites) >= 2*MaxSites {
 			continue
 		}
+		if site.Side == m.side && m.catalog.Sites[site.Type].Sees {
+			site.Side = Nobody // it would be in view if it were still ours
+		}
 		if site.Age != NeverSeen {
 			site.Age = min(site.Age+elapsed, LongAgo)
 		}

@@ -15,14 +15,19 @@ type choice struct {
 	world.Order
 	engine, reason string
 	gain           float32
+	offer          string // the name of the offer that it takes up, if any
 }
 
 // merge turns proposals into legal orders. It is a pure function. Plans are taken whole, best first,
 // while their units are free; the other units are matched to cells by their pulls.
 func merge(r *rules.Rules, w *world.World, side int32, survey, refinement []*api.Report) []choice {
-	choices := takePlans(w, side, survey, refinement)
+	return complete(r, w, side, takePlans(w, side, survey, refinement), slices.Concat(survey, refinement))
+}
+
+// complete adds steps to the orders that were taken whole, and keeps the legal ones.
+func complete(r *rules.Rules, w *world.World, side int32, choices []choice, reports []*api.Report) []choice {
 	if move := rules.Find[*rules.Move](r); move != nil {
-		choices = matchSteps(r, w, side, move, keepLegal(r, w, side, choices), slices.Concat(survey, refinement))
+		choices = matchSteps(r, w, side, move, keepLegal(r, w, side, choices), reports)
 	}
 	return keepLegal(r, w, side, choices)
 }
@@ -55,10 +60,13 @@ func takePlans(w *world.World, side int32, waves ...[]*api.Report) (choices []ch
 			continue
 		}
 		for i, order := range orders {
+			if w.Forbids(&order) {
+				continue
+			}
 			if order.Unit != world.Nobody {
 				taken[order.Unit] = true
 			}
-			choices = append(choices, choice{order, p.engine, reasons[i%len(reasons)], engine.Share(p.Plan, i, len(orders))})
+			choices = append(choices, choice{order, p.engine, reasons[i%len(reasons)], engine.Share(p.Plan, i, len(orders)), ""})
 		}
 	}
 	return choices

@@ -72,6 +72,9 @@ func (m *match) catchUp(played []*api.PlayedTurn) error {
 			reader := m.rules.OrderReader(t.world, m.side)
 			orders := make([]world.Order, len(p.GetAnswer().GetOrders()))
 			for j, order := range p.GetAnswer().GetOrders() {
+				if len(order.GetActions()) == 0 {
+					continue // it only takes up an offer
+				}
 				if orders[j], err = reader.Read(order); err != nil {
 					return nil, fault.InItem("answer.orders", j, err)
 				}

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -23,6 +24,7 @@ type turn struct {
 	packed *api.PackedWorld
 	budget *api.Budget
 	seed   uint64
+	offers []world.Offer
 
 	question *api.Question // nil unless the caller wants an explanation
 
@@ -50,8 +52,9 @@ func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived ti
 	t.runRefinement(ctx, s.engines, due, queue.thinkShare())
 
 	_, merging := tracer().Start(ctx, "merge")
-	choices := merge(t.rules, t.world, t.side, t.survey, t.refinement)
+	choices, free := mergeWith(t.rules, t.world, t.side, t.survey, t.refinement, t.offers)
 	answer := t.finish(choices)
+	answer.Orders = slices.Insert(answer.Orders, 0, t.freeOrders(free)...)
 	merging.End()
 	answer.Record = t.endRecord(record, in, choices)
 	answer.Explanation = t.explain(choices, arrived.Add(allowed))
@@ -73,15 +76,17 @@ func (m *match) begin(in *api.Turn) (*turn, error) {
 	if err == nil {
 		err = m.memory.Observe(sighting)
 	}
+	var offers []world.Offer
 	if err == nil {
-		err = m.rules.CheckTurn(m.memory.World)
+		offers, err = m.rules.ReadOffers(m.memory.World, m.side, in.GetObservation())
+		err = cmp.Or(err, m.memory.World.ReadBans(in.GetObservation()), m.rules.CheckTurn(m.memory.World))
 	}
 	if err != nil {
 		return nil, fault.In("observation", err)
 	}
 	w := m.memory.World
 	seed := uint64(search.NewRand(in.GetSeed(), uint64(w.Turn)))
-	return &turn{match: m, world: w, packed: w.Pack(), budget: in.GetBudget(), seed: seed, question: in.GetExplain()}, nil
+	return &turn{match: m, world: w, packed: w.Pack(), budget: in.GetBudget(), seed: seed, offers: offers, question: in.GetExplain()}, nil
 }
 
 // finish writes the answer, and remembers the orders.
@@ -89,9 +94,10 @@ func (t *turn) finish(choices []choice) *api.Answer {
 	answer := &api.Answer{Turn: t.world.Turn, Calls: t.calls, Orders: make([]*api.Order, 0, len(choices))}
 	orders := make([]world.Order, 0, len(choices))
 	for i := range choices {
-		if c := &choices[i]; !c.Holds() {
+		if c := &choices[i]; !c.Holds() || c.offer != "" {
 			order := t.rules.EncodeOrder(t.world, &c.Order)
 			order.Engine, order.Reason, order.Gain = c.engine, c.reason, c.gain
+			order.Offer, order.AskAgain = c.offer, t.rules.Uncertain(&c.Order)
 			answer.Orders, orders = append(answer.Orders, order), append(orders, c.Order)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
 // errand is one call to be made in a wave, and how it went.
@@ -25,7 +26,11 @@ type errand struct {
 }
 
 func (t *turn) errand(p *peer) *errand {
-	return &errand{peer: p, brief: &api.Brief{Match: t.brief, World: t.packed, Seed: t.seed, Notes: t.notes[p.name], Explain: t.question != nil}}
+	brief := &api.Brief{Match: t.brief, World: t.packed, Seed: t.seed, Notes: t.notes[p.name], Explain: t.question != nil}
+	if len(t.world.Bans) > 0 {
+		brief.Bans = world.PackRows(t.world.Bans)
+	}
+	return &errand{peer: p, brief: brief}
 }
 
 // runSurvey asks every engine that is on. It has half the time, so that one frozen engine leaves

@@ -107,6 +107,8 @@ func newCombat(ctx context.Context, r *rules.Rules, w *world.World, in *api.Odds
 	switch {
 	case rules.Find[*rules.Initiative](r) != nil:
 		return initiative.NewForecaster(r, w, in.GetSeed())
+	case r.SideTurn != nil && r.SideTurn.Strike != nil:
+		return newAlternation(newBout(ctx, r, w, in)), nil
 	case rules.Find[*rules.Attrit](r) != nil:
 		return newMarch(newBout(ctx, r, w, in)), nil
 	case rules.Find[*rules.Strike](r) != nil, rules.Find[*rules.Outnumber](r) != nil, rules.Find[*rules.Aura](r) != nil:
