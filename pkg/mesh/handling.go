@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -58,7 +59,7 @@ func (h handling) finish(ctx context.Context, method string, err *error) {
 	}
 	result, ok := status.FromError(*err)
 	if !ok {
-		result = status.FromContextError(*err)
+		result = status.FromContextError(cmp.Or(ctx.Err(), *err)) // once the caller has hung up, a send fails in many ways
 	}
 	*err = result.Err()
 	level := hclog.Debug // the caller is told, and can fix it

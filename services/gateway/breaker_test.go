@@ -2,13 +2,16 @@ package gateway
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/hashicorp/go-hclog"
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/mesh"
 )
 
 func TestAFailingEngineIsSkippedAndThenUsedAgain(t *testing.T) {
@@ -73,6 +76,24 @@ func TestOneCallersFailuresDoNotCostAnother(t *testing.T) {
 		r.position.Match.Rules.Name = "another game"
 		if answer := r.decide(t, r.turn(1), nil).GetAnswer(); answer.GetDegraded() {
 			t.Errorf("another game got %v", answer)
+		}
+	})
+}
+
+func TestACallerThatHangsUpIsNotLogged(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var written strings.Builder
+		r := newRig(t)
+		r.log = hclog.New(&hclog.LoggerOptions{Output: &written})
+		r.behave(takes(time.Hour))
+		channel := mesh.NewChannel(r.log)
+		api.RegisterGatewayServiceServer(channel, r.Service)
+		ctx, hangUp := context.WithCancel(t.Context())
+		time.AfterFunc(time.Millisecond, hangUp)
+		stream, _ := api.NewGatewayServiceClient(channel).Play(ctx)
+		_, err := try(stream, &api.PlayRequest{Match: r.position.Match, Turn: r.turn(1)})
+		if synctest.Wait(); err == nil || r.asked.Load() != 1 || written.Len() > 0 {
+			t.Errorf("got %v, and the log holds %q", err, written.String())
 		}
 	})
 }

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -30,8 +31,10 @@ func (s *Service) play(ctx context.Context, m *match, in *api.Turn, arrived time
 		}
 		left := timeAllowed(ctx, in.GetBudget(), arrived) - elapsed
 		describeTurn(span, m, answer, left)
-		s.metrics.count(answer, left)
-		s.logAnswer(answer)
+		if !errors.Is(ctx.Err(), context.Canceled) { // a caller that hangs up is no failure of the engines
+			s.metrics.count(answer, left)
+			s.logAnswer(answer)
+		}
 		m.keep(in, answer)
 		return answer, nil
 	})
