@@ -28,10 +28,10 @@ func NewGrid(b *board.Board) (Grid, error) {
 		return Grid{}, fault.At("board", "%d x %d is too large; the limit for these rules is %d x %d", b.Width, b.Height, Side, Side)
 	}
 	g := Grid{Board: b}
-	switch {
-	case b.Ways == 8:
+	switch b.Ways {
+	case 8:
 		g.leanEast, g.leanWest = ^uint64(0), ^uint64(0)
-	case b.Ways == 6:
+	case 6:
 		g.turned = InColumns(b.Stagger)
 		g.leanEast, g.leanWest = ^uint64(evenRows), evenRows
 		if b.Stagger == api.Stagger_STAGGER_ODD_ROWS_LEFT || b.Stagger == api.Stagger_STAGGER_ODD_COLUMNS_UP {
