@@ -4,10 +4,12 @@ package account
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
@@ -16,10 +18,12 @@ const (
 	creditColumns = 3
 	goalColumns   = 5
 	pullColumns   = 2
+	fightColumns  = 3
+	planColumns   = 3
 )
 
 // topLevel is the byte that stands for a unit's greatest gain in a pull.
-const topLevel = 127
+const topLevel = 63
 
 // Choice is an order that won, and why. It may be to hold.
 type Choice struct {
@@ -28,13 +32,9 @@ type Choice struct {
 	Gain           float32
 }
 
-// Encode writes the account of a turn, of whose world the first units are the observed ones.
-func Encode(w *world.World, observed int, choices []Choice, survey, refinement []*api.Report) []byte {
-	e := encoder{ways: w.Board.Ways + 1, places: map[string]int32{}}
-	ids := make([]int32, observed)
-	for i := range ids {
-		ids[i] = w.Units[i].ID
-	}
+// Encode writes the account of a turn.
+func Encode(w *world.World, choices []Choice, survey, refinement []*api.Report) []byte {
+	e := encoder{world: w, ways: w.Board.Ways + 1, places: map[string]int32{}}
 	orders, credits := make([]world.Order, len(choices)), make([]int32, 0, creditColumns*len(choices))
 	for i := range choices {
 		c := &choices[i]
@@ -45,7 +45,7 @@ func Encode(w *world.World, observed int, choices []Choice, survey, refinement [
 		credits = append(credits, e.phrase(c.Engine), e.phrase(c.Reason), shorten(c.Gain))
 	}
 	out := &api.Account{
-		Ids: fold(1, ids), Orders: Fold(world.PackRows(orders)), Credits: fold(creditColumns, credits),
+		Orders: Fold(world.PackRows(orders)), Credits: fold(creditColumns, credits),
 		Survey: e.reports(survey), Refinement: e.reports(refinement),
 	}
 	out.Phrases = e.phrases
@@ -64,9 +64,10 @@ func shift(o *world.Order, by board.Cell) {
 
 func shorten(gain float32) int32 { return int32(math.Float32bits(gain)+1<<15) >> 16 }
 
-func lengthen(bits int32) float32 { return math.Float32frombits(uint32(bits) << 16) }
+func lengthen(short int32) float32 { return math.Float32frombits(uint32(short) << 16) }
 
 type encoder struct {
+	world   *world.World
 	ways    int
 	phrases []string
 	places  map[string]int32
@@ -89,9 +90,10 @@ func (e *encoder) reports(reports []*api.Report) []*api.Proposals {
 			goals = append(goals, g.GetUnit(), g.GetCell(), shorten(g.GetGain()), g.GetTier(), e.phrase(g.GetReason()))
 		}
 		all[i] = &api.Proposals{
-			Report: &api.Report{Engine: r.GetEngine(), Plans: r.GetPlans(), Engagements: r.GetEngagements(), Squads: r.GetSquads()},
-			Goals:  fold(goalColumns, goals), Threats: fold(1, r.GetThreats()),
+			Report: &api.Report{Engine: r.GetEngine(), Squads: r.GetSquads()},
+			Goals:  fold(goalColumns, goals), Threats: fold(1, e.inOrder(r.GetThreats())), Engagements: engagements(r.GetEngagements()),
 		}
+		e.plans(r.GetPlans(), all[i])
 		for _, pull := range r.GetPulls() {
 			if len(pull.GetUnits()) > 0 {
 				all[i].Pulls = append(all[i].Pulls, e.pull(pull))
@@ -101,9 +103,63 @@ func (e *encoder) reports(reports []*api.Report) []*api.Proposals {
 	return all
 }
 
+// inOrder sorts cells, whose differences are then mostly 1.
+func (e *encoder) inOrder(cells []int32) []int32 {
+	if len(cells) == 0 {
+		return nil
+	}
+	marks, sorted := make([]uint64, e.world.Board.Size/64+1), make([]int32, 0, len(cells))
+	for _, c := range cells {
+		marks[c/64] |= 1 << (c % 64)
+	}
+	for i, word := range marks {
+		for ; word != 0; word &= word - 1 {
+			sorted = append(sorted, int32(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	return sorted
+}
+
+func engagements(all []*api.Engagement) *api.Columns {
+	var rows []int32
+	for i, fight := range all {
+		units := slices.Clone(fight.GetUnits())
+		slices.Sort(units)
+		for _, unit := range units {
+			rows = append(rows, int32(i), unit, shorten(fight.GetOdds()))
+		}
+	}
+	return fold(fightColumns, rows)
+}
+
+func (e *encoder) plans(plans []*api.Plan, out *api.Proposals) {
+	var heads, reasons []int32
+	var orders []world.Order
+	for _, plan := range plans {
+		if plan.GetAside() {
+			continue
+		}
+		own := engine.Orders(plan)
+		for i := range own {
+			shift(&own[i], -e.world.Units[own[i].Unit].Cell)
+			reasons = append(reasons, e.phrase(plan.GetReasons()[i%len(plan.GetReasons())]))
+		}
+		heads, orders = append(heads, int32(len(own)), shorten(plan.GetGain()), plan.GetTier()), append(orders, own...)
+	}
+	out.Plans, out.Orders, out.Reasons = fold(planColumns, heads), Fold(world.PackRows(orders)), fold(1, reasons)
+}
+
 func (e *encoder) pull(in *api.Pull) *api.RoundedPull {
 	units, levels := make([]int32, 0, pullColumns*len(in.GetUnits())), make([]byte, 0, len(in.GetGains()))
-	for gains := range slices.Chunk(in.GetGains(), e.ways) {
+	rows := make([]int32, len(e.world.Units)) // 1 + each unit's row, so as to write them in order
+	for row, unit := range slices.Backward(in.GetUnits()) {
+		rows[unit] = int32(row + 1)
+	}
+	for unit, row := range rows {
+		if row == 0 {
+			continue
+		}
+		gains := in.GetGains()[int(row-1)*e.ways:][:e.ways]
 		size := float32(1e-30)
 		for _, gain := range gains {
 			if gain < 0 {
@@ -113,7 +169,7 @@ func (e *encoder) pull(in *api.Pull) *api.RoundedPull {
 				size = gain
 			}
 		}
-		units = append(units, in.GetUnits()[len(units)/pullColumns], shorten(size))
+		units = append(units, int32(unit), (shorten(size)+1)>>1)
 		for _, gain := range gains {
 			const offset = topLevel + 1 // so that truncation rounds to the nearest
 			levels = append(levels, byte(int32(gain*(topLevel/size)+offset+0.5)-offset))

@@ -39,7 +39,12 @@ func TestOrdersAreKeptExactlyAndGainsNearly(t *testing.T) {
 	copy(turn.Pull("gather").Gains(1), gains)
 	turn.Report.Goals, turn.Report.Threats = []*api.Goal{{Unit: 1, Cell: 9, Gain: 2, Tier: 1, Reason: "raze"}}, []int32{12, 3}
 
-	a, err := account.Decode(account.Encode(turn.World, 3, choices, nil, []*api.Report{turn.Report}))
+	turn.Report.Engagements = []*api.Engagement{{Units: []int32{0}, Odds: 1}, {Units: []int32{1, 2}, Odds: 0.25}}
+	orders := []world.Order{choices[0].Order, choices[1].Order}
+	turn.Propose(orders[:1], 1, "also ran").Aside = true
+	turn.Propose(orders, 4, "kill", "rest").Tier = 2
+
+	a, err := account.Decode(account.Encode(turn.World, choices, nil, []*api.Report{turn.Report}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,8 +53,10 @@ func TestOrdersAreKeptExactlyAndGainsNearly(t *testing.T) {
 	}
 	_, reports := a.Reports(turn.Rules.Catalog, turn.World)
 	got := reports[0]
-	near := func(a, b float32) bool { return math.Abs(float64(a-b)) <= 0.01*0.031 }
-	if !slices.EqualFunc(got.GetPulls()[0].GetGains(), gains, near) || !slices.Equal(got.GetThreats(), turn.Report.GetThreats()) ||
+	near := func(a, b float32) bool { return math.Abs(float64(a-b)) <= 0.015*0.031 }
+	if !slices.EqualFunc(got.GetPulls()[0].GetGains(), gains, near) || !slices.Equal(got.GetThreats(), []int32{3, 12}) ||
+		got.GetEngagements()[1].String() != turn.Report.GetEngagements()[1].String() ||
+		len(got.GetPlans()) != 1 || got.GetPlans()[0].String() != turn.Report.GetPlans()[1].String() ||
 		got.GetGoals()[0].String() != turn.Report.GetGoals()[0].String() {
 		t.Errorf("got %v", got)
 	}

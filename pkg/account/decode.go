@@ -15,7 +15,7 @@ import (
 const (
 	maxOrders = 10 * world.MaxUnits
 	// maxRows bounds all the tables of a turn's proposals together, since a row may take no bytes at all.
-	maxRows = 1 << 21
+	maxRows = 1 << 20
 	// A wave has a report from each engine, and a report a pull for each reason.
 	maxReports, maxPulls = 8, 256
 )
@@ -27,18 +27,6 @@ type Account struct{ in *api.Account }
 func Decode(data []byte) (Account, error) {
 	a := Account{new(api.Account)}
 	return a, mesh.Decode(data, a.in)
-}
-
-// Name gives the observed units, which must be all of units, the ids that they had in the mesh.
-func (a Account) Name(units []world.Unit) error {
-	ids, err := Unfold(a.in.GetIds(), 1, len(units))
-	if err != nil {
-		return fault.In("ids", err)
-	}
-	for i, id := range ids.GetValues() {
-		units[i].ID = id
-	}
-	return nil
 }
 
 // Choices gives the orders, for a world that begins with the observed units.
@@ -55,9 +43,7 @@ func (a Account) Choices(c *world.Catalog, w *world.World) ([]Choice, error) {
 	}
 	choices := make([]Choice, len(orders))
 	for i, o := range orders {
-		if uint(o.Unit) < uint(len(w.Units)) {
-			shift(&o, w.Units[o.Unit].Cell)
-		}
+		restore(w, &o)
 		credit := credits.GetValues()[i*creditColumns:]
 		choices[i] = Choice{o, a.phrase(credit[0]), a.phrase(credit[1]), lengthen(credit[2])}
 		if err := cmp.Or(c.CheckOrder(w, &o), fault.Range("gain", float64(choices[i].Gain), -math.MaxFloat32, math.MaxFloat32)); err != nil {
@@ -85,7 +71,7 @@ func (a Account) Reports(c *world.Catalog, w *world.World) (survey, refinement [
 	}
 	wave := func(all []*api.Proposals) (reports []*api.Report) {
 		for _, p := range all[:min(len(all), maxReports)] {
-			if report := a.report(p, unfold); engine.CheckReport(c, w, report) == nil {
+			if report := a.report(p, w, unfold); engine.CheckReport(c, w, report) == nil {
 				reports = append(reports, report)
 			}
 		}
@@ -94,11 +80,48 @@ func (a Account) Reports(c *world.Catalog, w *world.World) (survey, refinement [
 	return wave(a.in.GetSurvey()), wave(a.in.GetRefinement())
 }
 
-func (a Account) report(p *api.Proposals, unfold func(*api.Columns, int) []int32) *api.Report {
+func (a Account) plans(p *api.Proposals, w *world.World, unfold func(*api.Columns, int) []int32) (plans []*api.Plan) {
+	if max(p.GetPlans().GetRows(), p.GetOrders().GetRows()) > maxOrders {
+		return nil
+	}
+	table := world.PackRows[world.Order](nil)
+	table.Values = unfold(p.GetOrders(), int(table.GetColumns()))
+	orders, _ := world.UnpackRows[world.Order]("orders", table, maxOrders) // whole rows, within the limit
+	reasons := unfold(p.GetReasons(), 1)
+	for head := range slices.Chunk(unfold(p.GetPlans(), planColumns), planColumns) {
+		count := int(head[0])
+		if count < 0 || count > min(len(orders), len(reasons)) {
+			break
+		}
+		plan := &api.Plan{Orders: world.PackRows(orders[:count]), Gain: lengthen(head[1]), Tier: head[2]}
+		for i := range count {
+			restore(w, &orders[i])
+			plan.Reasons = append(plan.Reasons, a.phrase(reasons[i]))
+		}
+		plans, orders, reasons = append(plans, plan), orders[count:], reasons[count:]
+	}
+	return plans
+}
+
+// restore turns an order's offsets back into cells, if its unit exists.
+func restore(w *world.World, o *world.Order) {
+	if uint(o.Unit) < uint(len(w.Units)) {
+		shift(o, w.Units[o.Unit].Cell)
+	}
+}
+
+func (a Account) report(p *api.Proposals, w *world.World, unfold func(*api.Columns, int) []int32) *api.Report {
 	in := p.GetReport()
 	out := &api.Report{
-		Engine: in.GetEngine(), Plans: in.GetPlans(), Engagements: in.GetEngagements(), Squads: in.GetSquads(),
-		Threats: unfold(p.GetThreats(), 1),
+		Engine: in.GetEngine(), Squads: in.GetSquads(),
+		Threats: unfold(p.GetThreats(), 1), Plans: a.plans(p, w, unfold),
+	}
+	for row := range slices.Chunk(unfold(p.GetEngagements(), fightColumns), fightColumns) {
+		if n := len(out.GetEngagements()); n == 0 || int(row[0]) >= n {
+			out.Engagements = append(out.Engagements, &api.Engagement{Odds: lengthen(row[2])})
+		}
+		last := out.GetEngagements()[len(out.GetEngagements())-1]
+		last.Units = append(last.Units, row[1])
 	}
 	if p.GetGoals().GetRows() <= maxOrders {
 		for g := range slices.Chunk(unfold(p.GetGoals(), goalColumns), goalColumns) {
@@ -111,7 +134,7 @@ func (a Account) report(p *api.Proposals, unfold func(*api.Columns, int) []int32
 		for row := range slices.Chunk(units, pullColumns) {
 			pull.Units = append(pull.Units, row[0])
 			for _, level := range levels[len(pull.GetGains()):][:len(levels)/(len(units)/pullColumns)] {
-				pull.Gains = append(pull.Gains, float32(int8(level))*lengthen(row[1])/topLevel)
+				pull.Gains = append(pull.Gains, float32(int8(level))*lengthen(row[1]<<1)/topLevel)
 			}
 		}
 		out.Pulls = append(out.Pulls, pull)

@@ -732,7 +732,9 @@ type Record struct {
 	// Each engine's notes as the turn began.
 	Notes map[string][]byte `protobuf:"bytes,2,rep,name=notes,proto3" json:"notes,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The turn's trace was sent to a collector.
-	Traced        bool `protobuf:"varint,3,opt,name=traced,proto3" json:"traced,omitempty"`
+	Traced bool `protobuf:"varint,3,opt,name=traced,proto3" json:"traced,omitempty"`
+	// The id that the mesh gave each observed unit. Empty if the game gave its own.
+	Ids           []int32 `protobuf:"varint,4,rep,packed,name=ids,proto3" json:"ids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -788,6 +790,13 @@ func (x *Record) GetTraced() bool {
 	return false
 }
 
+func (x *Record) GetIds() []int32 {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
 var File_turnmesh_v1_explain_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_explain_proto_rawDesc = "" +
@@ -840,11 +849,12 @@ const file_turnmesh_v1_explain_proto_rawDesc = "" +
 	"\x05route\x18\x04 \x03(\v2\x15.turnmesh.v1.PositionR\x05route\"1\n" +
 	"\x05Group\x12\x14\n" +
 	"\x05units\x18\x01 \x03(\x05R\x05units\x12\x12\n" +
-	"\x04odds\x18\x02 \x01(\x02R\x04odds\"\xaa\x01\n" +
+	"\x04odds\x18\x02 \x01(\x02R\x04odds\"\xbc\x01\n" +
 	"\x06Record\x12\x18\n" +
 	"\aaccount\x18\x01 \x01(\fR\aaccount\x124\n" +
 	"\x05notes\x18\x02 \x03(\v2\x1e.turnmesh.v1.Record.NotesEntryR\x05notes\x12\x16\n" +
-	"\x06traced\x18\x03 \x01(\bR\x06traced\x1a8\n" +
+	"\x06traced\x18\x03 \x01(\bR\x06traced\x12\x10\n" +
+	"\x03ids\x18\x04 \x03(\x05R\x03ids\x1a8\n" +
 	"\n" +
 	"NotesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

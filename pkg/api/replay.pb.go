@@ -479,8 +479,9 @@ type RecordedTurn struct {
 	Turn *Turn `protobuf:"bytes,2,opt,name=turn,proto3" json:"turn,omitempty"`
 	// The answer, without its orders, explanation and record.
 	Answer *Answer `protobuf:"bytes,3,opt,name=answer,proto3" json:"answer,omitempty"`
-	// The proposals and orders. Except in the seat's first turn and every 32nd after it, each engine's
-	// notes are XORed with those of the turn before, as far as both go.
+	// The proposals and orders. Each engine's notes begin with a varint: how many of the bytes after it
+	// are XORed with the last turn's notes. It is 0 in the seat's first turn and every 32nd after it.
+	// A referee's replay leaves out the ids.
 	Record        *Record `protobuf:"bytes,4,opt,name=record,proto3" json:"record,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -605,8 +606,6 @@ type Account struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The engines' names and reasons, which the tables below index.
 	Phrases []string `protobuf:"bytes,1,rep,name=phrases,proto3" json:"phrases,omitempty"`
-	// One column: the id of each observed unit.
-	Ids *Columns `protobuf:"bytes,2,opt,name=ids,proto3" json:"ids,omitempty"`
 	// Every order, holds included, as in `Plan.orders`. An action's cell is less that of its unit.
 	Orders *Columns `protobuf:"bytes,3,opt,name=orders,proto3" json:"orders,omitempty"`
 	// For each order: its engine, reason and gain.
@@ -656,13 +655,6 @@ func (x *Account) GetPhrases() []string {
 	return nil
 }
 
-func (x *Account) GetIds() *Columns {
-	if x != nil {
-		return x.Ids
-	}
-	return nil
-}
-
 func (x *Account) GetOrders() *Columns {
 	if x != nil {
 		return x.Orders
@@ -694,14 +686,22 @@ func (x *Account) GetRefinement() []*Proposals {
 // One engine's report.
 type Proposals struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The report's engine, plans, engagements and squads.
+	// The report's engine and squads.
 	Report *Report `protobuf:"bytes,1,opt,name=report,proto3" json:"report,omitempty"`
 	// Its pulls.
 	Pulls []*RoundedPull `protobuf:"bytes,2,rep,name=pulls,proto3" json:"pulls,omitempty"`
 	// Its goals: unit, cell, gain, tier and reason.
 	Goals *Columns `protobuf:"bytes,3,opt,name=goals,proto3" json:"goals,omitempty"`
-	// One column: its threats.
-	Threats       *Columns `protobuf:"bytes,4,opt,name=threats,proto3" json:"threats,omitempty"`
+	// One column: its threats, in order.
+	Threats *Columns `protobuf:"bytes,4,opt,name=threats,proto3" json:"threats,omitempty"`
+	// Its plans: how many orders each has, its gain and its tier. Runners-up are left out.
+	Plans *Columns `protobuf:"bytes,5,opt,name=plans,proto3" json:"plans,omitempty"`
+	// Their orders, end to end, as in `Account.orders`.
+	Orders *Columns `protobuf:"bytes,6,opt,name=orders,proto3" json:"orders,omitempty"`
+	// One column: each of those orders' reason.
+	Reasons *Columns `protobuf:"bytes,7,opt,name=reasons,proto3" json:"reasons,omitempty"`
+	// A row for each unit in an engagement: which one, the unit, and the odds.
+	Engagements   *Columns `protobuf:"bytes,8,opt,name=engagements,proto3" json:"engagements,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -764,14 +764,42 @@ func (x *Proposals) GetThreats() *Columns {
 	return nil
 }
 
-// A `Pull`, with each gain rounded to within 1% of the unit's greatest.
+func (x *Proposals) GetPlans() *Columns {
+	if x != nil {
+		return x.Plans
+	}
+	return nil
+}
+
+func (x *Proposals) GetOrders() *Columns {
+	if x != nil {
+		return x.Orders
+	}
+	return nil
+}
+
+func (x *Proposals) GetReasons() *Columns {
+	if x != nil {
+		return x.Reasons
+	}
+	return nil
+}
+
+func (x *Proposals) GetEngagements() *Columns {
+	if x != nil {
+		return x.Engagements
+	}
+	return nil
+}
+
+// A `Pull`, with each gain rounded to about 1% of the unit's greatest.
 type RoundedPull struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Why, as an index into the phrases.
 	Reason int32 `protobuf:"varint,1,opt,name=reason,proto3" json:"reason,omitempty"`
-	// Each unit pulled, and the size of its greatest gain.
+	// Each unit pulled, and the size of its greatest gain as the upper 15 bits of a float.
 	Units *Columns `protobuf:"bytes,2,opt,name=units,proto3" json:"units,omitempty"`
-	// For each unit and way, a signed byte: the gain in 127ths of that size.
+	// For each unit and way, a signed byte: the gain in 63rds of that size.
 	Levels        []byte `protobuf:"bytes,3,opt,name=levels,proto3" json:"levels,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -866,21 +894,24 @@ const file_turnmesh_v1_replay_proto_rawDesc = "" +
 	"\x06record\x18\x04 \x01(\v2\x13.turnmesh.v1.RecordR\x06record\"6\n" +
 	"\x06Ending\x12\x14\n" +
 	"\x05ranks\x18\x01 \x03(\x05R\x05ranks\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x91\x02\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xe9\x01\n" +
 	"\aAccount\x12\x18\n" +
-	"\aphrases\x18\x01 \x03(\tR\aphrases\x12&\n" +
-	"\x03ids\x18\x02 \x01(\v2\x14.turnmesh.v1.ColumnsR\x03ids\x12,\n" +
+	"\aphrases\x18\x01 \x03(\tR\aphrases\x12,\n" +
 	"\x06orders\x18\x03 \x01(\v2\x14.turnmesh.v1.ColumnsR\x06orders\x12.\n" +
 	"\acredits\x18\x04 \x01(\v2\x14.turnmesh.v1.ColumnsR\acredits\x12.\n" +
 	"\x06survey\x18\x05 \x03(\v2\x16.turnmesh.v1.ProposalsR\x06survey\x126\n" +
 	"\n" +
 	"refinement\x18\x06 \x03(\v2\x16.turnmesh.v1.ProposalsR\n" +
-	"refinement\"\xc4\x01\n" +
+	"refinement\"\x86\x03\n" +
 	"\tProposals\x12+\n" +
 	"\x06report\x18\x01 \x01(\v2\x13.turnmesh.v1.ReportR\x06report\x12.\n" +
 	"\x05pulls\x18\x02 \x03(\v2\x18.turnmesh.v1.RoundedPullR\x05pulls\x12*\n" +
 	"\x05goals\x18\x03 \x01(\v2\x14.turnmesh.v1.ColumnsR\x05goals\x12.\n" +
-	"\athreats\x18\x04 \x01(\v2\x14.turnmesh.v1.ColumnsR\athreats\"i\n" +
+	"\athreats\x18\x04 \x01(\v2\x14.turnmesh.v1.ColumnsR\athreats\x12*\n" +
+	"\x05plans\x18\x05 \x01(\v2\x14.turnmesh.v1.ColumnsR\x05plans\x12,\n" +
+	"\x06orders\x18\x06 \x01(\v2\x14.turnmesh.v1.ColumnsR\x06orders\x12.\n" +
+	"\areasons\x18\a \x01(\v2\x14.turnmesh.v1.ColumnsR\areasons\x126\n" +
+	"\vengagements\x18\b \x01(\v2\x14.turnmesh.v1.ColumnsR\vengagements\"i\n" +
 	"\vRoundedPull\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\x05R\x06reason\x12*\n" +
 	"\x05units\x18\x02 \x01(\v2\x14.turnmesh.v1.ColumnsR\x05units\x12\x16\n" +
@@ -933,21 +964,24 @@ var file_turnmesh_v1_replay_proto_depIdxs = []int32{
 	12, // 12: turnmesh.v1.RecordedTurn.turn:type_name -> turnmesh.v1.Turn
 	13, // 13: turnmesh.v1.RecordedTurn.answer:type_name -> turnmesh.v1.Answer
 	14, // 14: turnmesh.v1.RecordedTurn.record:type_name -> turnmesh.v1.Record
-	4,  // 15: turnmesh.v1.Account.ids:type_name -> turnmesh.v1.Columns
-	4,  // 16: turnmesh.v1.Account.orders:type_name -> turnmesh.v1.Columns
-	4,  // 17: turnmesh.v1.Account.credits:type_name -> turnmesh.v1.Columns
-	9,  // 18: turnmesh.v1.Account.survey:type_name -> turnmesh.v1.Proposals
-	9,  // 19: turnmesh.v1.Account.refinement:type_name -> turnmesh.v1.Proposals
-	15, // 20: turnmesh.v1.Proposals.report:type_name -> turnmesh.v1.Report
-	10, // 21: turnmesh.v1.Proposals.pulls:type_name -> turnmesh.v1.RoundedPull
-	4,  // 22: turnmesh.v1.Proposals.goals:type_name -> turnmesh.v1.Columns
-	4,  // 23: turnmesh.v1.Proposals.threats:type_name -> turnmesh.v1.Columns
-	4,  // 24: turnmesh.v1.RoundedPull.units:type_name -> turnmesh.v1.Columns
-	25, // [25:25] is the sub-list for method output_type
-	25, // [25:25] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	4,  // 15: turnmesh.v1.Account.orders:type_name -> turnmesh.v1.Columns
+	4,  // 16: turnmesh.v1.Account.credits:type_name -> turnmesh.v1.Columns
+	9,  // 17: turnmesh.v1.Account.survey:type_name -> turnmesh.v1.Proposals
+	9,  // 18: turnmesh.v1.Account.refinement:type_name -> turnmesh.v1.Proposals
+	15, // 19: turnmesh.v1.Proposals.report:type_name -> turnmesh.v1.Report
+	10, // 20: turnmesh.v1.Proposals.pulls:type_name -> turnmesh.v1.RoundedPull
+	4,  // 21: turnmesh.v1.Proposals.goals:type_name -> turnmesh.v1.Columns
+	4,  // 22: turnmesh.v1.Proposals.threats:type_name -> turnmesh.v1.Columns
+	4,  // 23: turnmesh.v1.Proposals.plans:type_name -> turnmesh.v1.Columns
+	4,  // 24: turnmesh.v1.Proposals.orders:type_name -> turnmesh.v1.Columns
+	4,  // 25: turnmesh.v1.Proposals.reasons:type_name -> turnmesh.v1.Columns
+	4,  // 26: turnmesh.v1.Proposals.engagements:type_name -> turnmesh.v1.Columns
+	4,  // 27: turnmesh.v1.RoundedPull.units:type_name -> turnmesh.v1.Columns
+	28, // [28:28] is the sub-list for method output_type
+	28, // [28:28] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_replay_proto_init() }

@@ -3,30 +3,51 @@ package replay
 import (
 	"bytes"
 	"crypto/subtle"
+	"encoding/binary"
+	"errors"
 )
 
-// notesChain is how often a seat's notes are written whole. In between, only their changes are.
+// notesChain is how often a seat's notes are written whole. In between, they build on the last turn's.
 const notesChain = 32
 
-// changes gives each engine's notes XORed with its last ones, which is mostly zeros. Applied to the
-// result, it gives the notes back.
+// changes writes each engine's notes as a count, then the notes with that many bytes XORed with the last
+// ones. Notes tend to begin with what changes slowly, so the count is that which gives the most zeros.
 func changes(notes, last map[string][]byte) map[string][]byte {
 	out := make(map[string][]byte, len(notes))
 	for engine, now := range notes {
-		out[engine] = bytes.Clone(now)
-		subtle.XORBytes(out[engine], now, last[engine])
+		const block = 128
+		mixed, zero := make([]byte, min(len(now), len(last[engine]))), []byte{0}
+		subtle.XORBytes(mixed, now, last[engine])
+		count, gained, most := 0, 0, 0
+		for from := 0; from < len(mixed); from += block {
+			to := min(from+block, len(mixed))
+			if gained += bytes.Count(mixed[from:to], zero) - bytes.Count(now[from:to], zero); gained > most {
+				count, most = to, gained
+			}
+		}
+		head := binary.AppendUvarint(make([]byte, 0, binary.MaxVarintLen32+len(now)), uint64(count))
+		out[engine] = append(append(head, mixed[:count]...), now[count:]...)
 	}
 	return out
 }
 
 // notesBefore gives the engines' notes as a turn began.
-func (s *seat) notesBefore(index int) (notes map[string][]byte, err error) {
+func (s *seat) notesBefore(index int) (last map[string][]byte, err error) {
 	for _, t := range s.turns[index-index%notesChain : index+1] {
 		entry, _, err := unpack(t.entry)
 		if err != nil {
 			return nil, err
 		}
-		notes = changes(entry.GetTurn().GetRecord().GetNotes(), notes)
+		notes := entry.GetTurn().GetRecord().GetNotes()
+		for engine, changed := range notes {
+			count, n := binary.Uvarint(changed)
+			if n <= 0 || count > uint64(len(last[engine])) {
+				return nil, errors.New("the engines' notes are damaged")
+			}
+			notes[engine] = changed[n:]
+			subtle.XORBytes(changed[n:], changed[n:], last[engine][:count])
+		}
+		last = notes
 	}
-	return notes, nil
+	return last, nil
 }

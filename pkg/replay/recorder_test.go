@@ -121,6 +121,10 @@ func TestAGatewayRecordsEachMatchInOneFileAndDegradedTurnsRepeat(t *testing.T) {
 			if len(r.Moments) != turns || r.Refereed() {
 				t.Fatalf("%d moments", len(r.Moments))
 			}
+			last, _ := r.Moments[turns-1].Of(0).Open()
+			if u := last.Shown.Units; len(u) < 2 || u[0].ID == u[1].ID {
+				t.Errorf("the units have no ids: %v", u)
+			}
 			degraded := 0
 			for i, answer := range answers {
 				turn := r.Moments[i].Of(0)

@@ -32,7 +32,7 @@ func read(t testing.TB, path string) (*replay.Replay, []byte) {
 	return r, data
 }
 
-// recordedOrders gives a turn's orders as its answer had them, less the gains, which are rounded.
+// recordedOrders gives a turn's orders as its answer had them, less the ids and the gains, which are rounded.
 func recordedOrders(t testing.TB, turn *replay.Turn) (orders []*api.Order) {
 	t.Helper()
 	p, err := turn.Open()
@@ -42,7 +42,7 @@ func recordedOrders(t testing.TB, turn *replay.Turn) (orders []*api.Order) {
 	for _, c := range p.Choices {
 		if !c.Holds() {
 			order := p.Rules.EncodeOrder(p.Shown, &c.Order)
-			order.Engine, order.Reason = c.Engine, c.Reason
+			order.Unit, order.Engine, order.Reason = nil, c.Engine, c.Reason
 			orders = append(orders, order)
 		}
 	}
@@ -52,7 +52,7 @@ func recordedOrders(t testing.TB, turn *replay.Turn) (orders []*api.Order) {
 func sameOrders(answered, recorded []*api.Order) bool {
 	return slices.EqualFunc(answered, recorded, func(a, b *api.Order) bool {
 		a = proto.CloneOf(a)
-		a.Gain = 0
+		a.Unit, a.Gain = nil, 0
 		return proto.Equal(a, b)
 	})
 }

@@ -74,7 +74,7 @@ func (s *seat) add(in *api.RecordedTurn, frame []byte) *Turn {
 type Played struct {
 	Rules   *rules.Rules
 	Side    int32        // as the mesh was told it
-	Shown   *world.World // the observation, with the ids that the mesh gave
+	Shown   *world.World // the observation; without a referee, with the ids that the mesh gave
 	Choices []account.Choice
 	Answer  *api.Answer // without its orders
 	Traced  bool
@@ -101,11 +101,16 @@ func (t *Turn) Open() (*Played, error) {
 	}
 	sighting.Ground, sighting.Turn = nil, p.Answer.GetTurn()
 	p.Shown.Populate(sighting)
+	if ids := in.GetRecord().GetIds(); len(ids) == len(p.Shown.Units) {
+		for i, id := range ids {
+			p.Shown.Units[i].ID = id
+		}
+	}
 	if p.account, err = account.Decode(in.GetRecord().GetAccount()); err != nil {
 		return nil, err
 	}
 	p.Choices, err = p.account.Choices(s.rules.Catalog, p.Shown)
-	return p, fault.In("account", cmp.Or(err, p.account.Name(p.Shown.Units)))
+	return p, fault.In("account", err)
 }
 
 // Request is the turn, complete in itself. The release that played it answers it with the same orders.

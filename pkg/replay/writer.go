@@ -43,12 +43,13 @@ var compressor = sync.OnceValue(func() *zstd.Encoder {
 // written in the background, and Close reports what went wrong. It is safe for many goroutines.
 // A nil Writer records nothing.
 type Writer struct {
-	out     io.WriteCloser
-	terrain []byte // as of the last scene
-	busy    sync.WaitGroup
-	closing chan struct{}
-	finish  sync.Once
-	result  error // of finishing
+	out      io.WriteCloser
+	refereed bool
+	terrain  []byte // as of the last scene
+	busy     sync.WaitGroup
+	closing  chan struct{}
+	finish   sync.Once
+	result   error // of finishing
 
 	mu       sync.Mutex
 	waiting  [][]byte
@@ -66,6 +67,10 @@ func NewWriter(out io.WriteCloser) *Writer {
 
 // Lineup says who plays. A referee calls it first.
 func (w *Writer) Lineup(rules *api.Rules, start *world.World, players []string) {
+	if w == nil {
+		return
+	}
+	w.refereed = true
 	lineup := &api.Lineup{Match: &api.Match{Rules: rules, Board: start.Board.Layout()}, Players: players}
 	w.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Lineup{Lineup: lineup}})
 }
@@ -131,6 +136,9 @@ func (t *Tape) Add(turn *api.Turn, answer *api.Answer) {
 			Turn: answer.GetTurn(), Calls: answer.GetCalls(), Degraded: answer.GetDegraded(),
 			TraceId: answer.GetTraceId(), Elapsed: answer.GetElapsed(), Strategy: answer.GetStrategy(),
 		},
+	}
+	if t.Writer != nil && !t.refereed { // a referee's scenes have ids of their own
+		out.Record.Ids = record.GetIds()
 	}
 	t.turns, t.notes = t.turns+1, record.GetNotes()
 	t.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Turn{Turn: out}})

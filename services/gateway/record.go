@@ -59,8 +59,15 @@ func (t *turn) beginRecord(ctx context.Context, in *api.Turn) *api.Record {
 
 // endRecord completes a record, which may be nil, with the proposals and orders.
 func (t *turn) endRecord(record *api.Record, in *api.Turn, choices []choice) *api.Record {
-	if record != nil {
-		record.Account = account.Encode(t.world, len(in.GetObservation().GetUnits()), accounted(choices), t.survey, t.refinement)
+	if record == nil {
+		return nil
+	}
+	record.Account = account.Encode(t.world, accounted(choices), t.survey, t.refinement)
+	if seen := in.GetObservation().GetUnits(); len(seen) > 0 && (seen[0] == nil || seen[0].Id == nil) {
+		record.Ids = make([]int32, len(seen))
+		for i := range seen {
+			record.Ids[i] = t.world.Units[i].ID
+		}
 	}
 	return record
 }

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	notesVersion = 1
+	notesVersion = 2
 	mostWatched  = 256
 	greatestPull = 8 // bounds a weight
 )
@@ -172,8 +172,9 @@ func (h *habits) notes() []byte {
 	for i := range h.watched {
 		seen := &h.watched[i]
 		out = append(le.AppendUint32(out, uint32(seen.id)), byte(seen.options))
-		for o := range seen.options {
-			out = append(le.AppendUint32(out, uint32(seen.cells[o])), seen.traits[o][:]...)
+		before := board.Cell(0) // as differences, cells take far less room in a replay
+		for o, cell := range seen.cells[:seen.options] {
+			out, before = append(le.AppendUint32(out, uint32(cell-before)), seen.traits[o][:]...), cell
 		}
 	}
 	return out
@@ -199,8 +200,9 @@ func readHabits(notes []byte) *habits {
 		if notes = notes[5:]; seen.options > rules.MaxOptions || len(notes) < seen.options*optionSize {
 			return newHabits()
 		}
-		for o := range seen.options {
-			seen.cells[o], seen.traits[o] = board.Cell(le.Uint32(notes)), traits(notes[4:])
+		for o, cell := 0, board.Cell(0); o < seen.options; o++ {
+			cell += board.Cell(le.Uint32(notes))
+			seen.cells[o], seen.traits[o] = cell, traits(notes[4:])
 			for table, row := range seen.traits[o] {
 				if int(row) >= tableSizes[table] {
 					return newHabits()
