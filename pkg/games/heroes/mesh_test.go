@@ -2,6 +2,9 @@ package heroes
 
 import (
 	"testing"
+	"time"
+
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/arena"
@@ -9,6 +12,9 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/local"
 )
+
+// ample is a deadline that no busy machine turns into a different answer.
+var ample = durationpb.New(time.Minute)
 
 func startMesh(t testing.TB) *client.Client {
 	t.Helper()
@@ -26,7 +32,7 @@ func opener(t testing.TB, mesh *client.Client, name string, iterations int64, se
 	if err != nil {
 		t.Fatal(err)
 	}
-	return arena.Mesh{Client: mesh, Budget: &api.Budget{Iterations: &iterations}}.Opener(doctrine, seed)
+	return arena.Mesh{Client: mesh, Budget: &api.Budget{Iterations: &iterations, Deadline: ample}}.Opener(doctrine, seed)
 }
 
 func draw(t testing.TB, text string, seed uint64) *Referee {

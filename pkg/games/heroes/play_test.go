@@ -84,7 +84,7 @@ func TestExplainingAndRepeatingKeepTheOrders(t *testing.T) {
 		return response.GetAnswer()
 	}
 	for _, lanes := range [][]int64{{400}, {200, 150, 180}} {
-		budget := &api.Budget{Repeat: []*api.Call{{Engine: "battle", Iterations: lanes}}}
+		budget := &api.Budget{Deadline: ample, Repeat: []*api.Call{{Engine: "battle", Iterations: lanes}}}
 		plain, explained := decide(budget, nil), decide(budget, new(api.Question))
 		unit := explained.GetExplanation().GetUnits()[0]
 		if !proto.Equal(plain.GetOrders()[0], explained.GetOrders()[0]) || !strings.Contains(unit.GetChosen().GetReason(), "play-outs") || len(unit.GetRunnersUp()) < 3 {
