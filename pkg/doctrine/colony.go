@@ -25,8 +25,8 @@ type ForageParams struct {
 var Forage = register(Policy{
 	Engine: Pathing, Name: "forage", Needs: []Need{needSteps, needGather}, Auto: 10,
 	Params: ForageParams{
-		Gather: 0.15, Patience: 0.93, Reach: 24, Toil: 0.01, Race: 2, Beaten: 0.3,
-		Scout: 0.06, ScoutHalf: 0.3, Foresight: 0.93, Unseen: 200, Watch: 2, Rivalry: 6, DeadEnd: 0.005,
+		Gather: 0.33, Patience: 0.93, Reach: 24, Toil: 0.01, Race: 2, Beaten: 0.3,
+		Scout: 0.14, ScoutHalf: 0.25, Foresight: 0.95, Unseen: 200, Watch: 2, Rivalry: 4, DeadEnd: 0.005,
 	},
 })
 
@@ -70,8 +70,8 @@ type FrontParams struct {
 var Fronts = register(Policy{
 	Engine: Planner, Name: "fronts", Needs: []Need{needSteps, needOutnumber}, Auto: 10,
 	Params: FrontParams{
-		March: 0.02, Haste: 0.975, Match: 1.5, Frontier: 0.6, Siege: 1, Besiege: 0.15, Depth: 0.8, Explorers: 2, Storm: 0.4,
-		Homeland: 2, Alarm: 14, Defend: 0.4, Guards: 1, Recall: 15, Commit: 0.6,
+		March: 0.02, Haste: 0.97, Match: 1.3, Frontier: 0.6, Siege: 1, Besiege: 0.15, Depth: 0.8, Explorers: 2, Storm: 0.4,
+		Homeland: 2.5, Alarm: 11, Defend: 0.4, Guards: 1, Recall: 15, Commit: 0.6,
 	},
 })
 
@@ -98,7 +98,7 @@ type SampleParams struct {
 var Sample = register(Policy{
 	Engine: Battle, Name: "sample", Needs: []Need{needSteps, needOutnumber}, Auto: 10,
 	Params: SampleParams{
-		Kill: 0.8, Loss: 1, Crowd: 0.4, Bystander: 0.5, Guard: 2, Raze: 20, Approach: 0.003, Press: 0.005, Cornered: 0.2, Position: 0.25,
+		Kill: 0.8, Loss: 1, Crowd: 0.4, Bystander: 0.5, Guard: 2, Raze: 20, Approach: 0.003, Press: 0.005, Cornered: 0.2, Position: 0.2,
 		Wary: 12, Learning: 0.3, Heat: 0.01, Think: 4, ThinkEach: 0.08,
 	},
 })

@@ -157,3 +157,6 @@ func Flag(set bool) int32 {
 	}
 	return 0
 }
+
+// Rivals counts the other sides that are known of. There is always at least one.
+func (w *World) Rivals() int { return max(len(w.Sides)-1, 1) }

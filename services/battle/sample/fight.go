@@ -252,8 +252,7 @@ func (th *theatre) killWorth(enemy *fighter) float64 {
 	const plenty = 10
 	spare := float64(enemy.rivals-enemy.allies) / plenty
 	worth := th.Kill + th.Crowd*min(max(spare, 0), 1)
-	enemies := max(len(th.World.Sides)-1, len(th.enemyBases)/max(len(th.bases), 1), 1)
-	worth *= 1 - th.Bystander*(1-1/float64(enemies))
+	worth *= 1 - th.Bystander*(1-1/float64(th.World.Rivals()))
 	if cell := enemy.options[0].cell; th.home.Has(cell) {
 		nearness := 1 - float64(th.home.Dist[cell])/(baseSpan+1)
 		worth += th.Guard * nearness * nearness

@@ -79,7 +79,7 @@ func (c *command) chooseStance() string {
 			held++
 		}
 	}
-	if float64(held) > c.Commit*float64(len(c.home.Reached())) {
+	if float64(held) > c.Commit*float64(len(c.home.Reached()))*2/float64(1+w.Rivals()) {
 		return attack
 	}
 	return hold

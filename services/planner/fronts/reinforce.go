@@ -34,11 +34,19 @@ func (c candidate) ways() (nearer, further uint8) { return uint8(c >> 8), uint8(
 func (c *command) reinforce(targets []target) {
 	free := slices.DeleteFunc(slices.Clone(c.own), func(unit int32) bool { return c.busy[unit] })
 	queues := make([]queue, len(targets))
+	beyond := c.fieldRoundTrenches()
+	defer beyond.Release()
 	for i, t := range targets {
-		queues[i] = queue{target: t, candidates: c.candidates(t, free)}
+		field := beyond
+		if t.reason == reasonFront {
+			field = c.field
+		}
+		queues[i] = queue{target: t, candidates: c.candidates(field, t, free)}
 	}
 	c.spreadRoundFriends()
 	haste, storm := path.NewDecay(c.Haste), path.NewDecay(stormDecay)
+	// However far off, a target is better than standing in a crowd.
+	nearness := func(steps int32) float32 { return haste.At(steps) + 8/float32(64+steps) }
 	for range free {
 		var best *queue
 		var bestWorth float32
@@ -51,7 +59,7 @@ func (c *command) reinforce(targets []target) {
 				continue
 			}
 			filled, steps := q.sent/q.demand, q.candidates[0].steps()
-			if worth := (q.worth*haste.At(steps) + q.storm*storm.At(steps)) / (1 + filled*filled); worth > bestWorth {
+			if worth := (q.worth*nearness(steps) + q.storm*storm.At(steps)) / (1 + filled*filled); worth > bestWorth {
 				best, bestWorth = q, worth
 			}
 		}
@@ -63,9 +71,27 @@ func (c *command) reinforce(targets []target) {
 	}
 }
 
+// fieldRoundTrenches makes a field in which enemies that have long stood still are walls, so that
+// units bound for what lies behind them do not pile up at a pass.
+func (c *command) fieldRoundTrenches() *path.Field {
+	const entrenched = 4
+	w := c.World
+	f := path.NewField(c.board, w.Terrain, c.Rules.Walls())
+	for i := range w.Units {
+		if u := &w.Units[i]; c.isEnemy(int32(i)) && u.Still >= entrenched {
+			for _, cell := range c.board.AppendWithin(nil, u.Cell, board.Radius{Squared: 2}) {
+				f.Block(cell)
+			}
+		}
+	}
+	for _, base := range c.enemyBases {
+		f.Unblock(base)
+	}
+	return f
+}
+
 // candidates lists the free units by their distance from a target.
-func (c *command) candidates(t target, free []int32) []candidate {
-	f := c.field
+func (c *command) candidates(f *path.Field, t target, free []int32) []candidate {
 	f.Clear()
 	for _, cell := range t.cells {
 		f.Seed(cell)
