@@ -34,10 +34,23 @@ const (
 
 var errBacklog = errors.New("the disk cannot keep up")
 
-var compressor = sync.OnceValue(func() *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true)) // fails only for a bad option
-	return encoder
-})
+var quick, thorough = compressor(zstd.SpeedFastest), compressor(zstd.SpeedDefault)
+
+func compressor(level zstd.EncoderLevel) func() *zstd.Encoder {
+	return sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithAllLitEntropyCompression(true)) // fails only for a bad option
+		return encoder
+	})
+}
+
+// compress tries harder on a large entry, which makes up most of a file and whose turn took long anyway.
+func compress(frame, data []byte) []byte {
+	const large = 6 << 10
+	if len(data) > large {
+		return thorough().EncodeAll(data, frame)
+	}
+	return quick().EncodeAll(data, frame)
+}
 
 // Writer writes one replay. Its methods never wait for the disk and never fail: entries are compressed and
 // written in the background, and Close reports what went wrong. It is safe for many goroutines.
@@ -183,7 +196,7 @@ func (w *Writer) drain() {
 		}
 		out = out[:0]
 		for _, data := range batch {
-			frame = compressor().EncodeAll(data, frame[:0])
+			frame = compress(frame[:0], data)
 			out = append(binary.AppendUvarint(out, uint64(len(frame))), frame...)
 		}
 		_, err = w.out.Write(out)

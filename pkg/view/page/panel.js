@@ -22,13 +22,20 @@ function icon(draw, size = 12) {
   return canvas;
 }
 
+/** @type {string[]} */
+const markImages = [];
+
 /** @param {number} side */
-export const sideMark = (side) =>
-  icon((pen) => {
+export function sideMark(side) {
+  markImages[side] ??= icon((pen) => {
     traceShape(pen, side, 6, 6, 4.6);
     pen.fillStyle = sideColour(side);
     pen.fill();
-  });
+  }).toDataURL();
+  const mark = make("i", { className: "mark" });
+  mark.style.backgroundImage = `url(${markImages[side]})`;
+  return mark;
+}
 
 /** @type {(match: Match, side: number) => string} */
 export function sideName({ sides, refereed }, side) {

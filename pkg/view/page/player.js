@@ -13,6 +13,8 @@ import { buildLegend, showPanel, sideName } from "#panel";
 
 /** How long play waits for a turn's overlays before it goes on without them, in milliseconds. */
 const patience = 250;
+/** While turns are sought faster than this, in milliseconds, none's overlays are loaded. */
+const scrubbing = 90;
 
 export class Player {
   index = 0;
@@ -33,6 +35,8 @@ export class Player {
   #scheduled = false;
   #loadingDetail = false;
   #tickedAt = 0;
+  #soughtAt = -Infinity;
+  #restTimer = 0;
   #addressTimer = 0;
   /** @type {Map<string, string>} */
   #failures = new Map();
@@ -52,6 +56,13 @@ export class Player {
 
   /** @param {number} index */
   pauseAt(index) {
+    clearTimeout(this.#restTimer);
+    const rest = () => {
+      this.#restTimer = 0;
+      this.refresh();
+    };
+    this.#restTimer = performance.now() - this.#soughtAt < scrubbing ? window.setTimeout(rest, scrubbing) : 0;
+    this.#soughtAt = performance.now();
     Object.assign(this, { index: clamp(index, 0, this.match.turns.length - 1), progress: 0, playing: false });
     this.refresh();
   }
@@ -148,7 +159,7 @@ export class Player {
     const { focus } = this;
     const wanted = this.fogged || this.unit !== undefined || this.layers.size > (this.layers.has("orders") ? 1 : 0);
     if (!wanted || this.#lack(index) || peekDetail(index, focus)) return true;
-    if (!this.#loadingDetail) {
+    if (!this.#loadingDetail && !this.#restTimer) {
       this.#loadingDetail = true;
       fetchDetail(index, focus)
         .catch((error) => this.#failures.set(`${index} ${focus}`, error.message))

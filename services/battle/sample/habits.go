@@ -16,6 +16,8 @@ const (
 	notesVersion = 2
 	mostWatched  = 256
 	greatestPull = 8 // bounds a weight
+	// noise is the bits of a float, a few parts in 100,000, that would only fill a replay.
+	noise = 0xff
 )
 
 // tableStarts gives where each table of weights begins; the last entry is their total size.
@@ -167,7 +169,7 @@ func (h *habits) notes() []byte {
 	le := binary.LittleEndian
 	out := append(make([]byte, 0, 1+8*len(h.weights)+72*len(h.watched)), notesVersion)
 	for i := range h.weights {
-		out = le.AppendUint32(le.AppendUint32(out, math.Float32bits(h.weights[i])), math.Float32bits(h.evidence[i]))
+		out = le.AppendUint32(le.AppendUint32(out, math.Float32bits(h.weights[i])&^noise), math.Float32bits(h.evidence[i])&^noise)
 	}
 	for i := range h.watched {
 		seen := &h.watched[i]

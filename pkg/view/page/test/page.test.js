@@ -1,4 +1,4 @@
-// Drives the page in Chromium. TURNMESH names the binary, and CHROMIUM the browser if it is not on the PATH.
+// Drives the page in Chromium.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -6,19 +6,16 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { binary, launch } from "./tools.js";
 
 /** @import { TestContext } from "node:test" */
 /** @import { Page } from "playwright-core" */
 
-const binary = resolve(process.env.TURNMESH ?? "../../../bin/turnmesh");
 const folder = mkdtempSync(join(tmpdir(), "turnmesh-page-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-});
+const browser = await launch();
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
