@@ -174,12 +174,12 @@ func (p *SideTurn) play(s *Stepper) (surprised bool) {
 // pass gives the turn to the next side in play. The units and sites of one that is out leave the game.
 func (p *SideTurn) pass(s *Stepper) {
 	w := s.world
-	if w.Bury(); s.rules.Over(w) {
+	if w.Bury(); !s.Undefeated && s.rules.Over(w) {
 		return
 	}
 	var out [world.MaxSides]bool
 	for side := range w.Sides {
-		out[side], w.Sides[side].Active = !s.rules.InPlay(w, int32(side)), 0
+		out[side], w.Sides[side].Active = !s.Undefeated && !s.rules.InPlay(w, int32(side)), 0
 	}
 	w.Units = slices.DeleteFunc(w.Units, func(u world.Unit) bool { return out[u.Side] })
 	for i := range w.Sites {
@@ -197,7 +197,7 @@ func (p *SideTurn) pass(s *Stepper) {
 		return
 	}
 	w.Turn, s.sameTurn = w.Turn+1, true
-	if !s.rules.Over(w) {
+	if s.Undefeated || !s.rules.Over(w) {
 		p.open(s)
 	}
 }

@@ -19,6 +19,8 @@ type Stepper struct {
 	Razed []world.Site
 	// Paused is set when a surprise stopped a side's orders short. Its turn goes on, and it is to be asked again.
 	Paused bool
+	// Undefeated keeps every side taking turns whatever the defeats say, for playing out part of a game.
+	Undefeated bool
 
 	rules  *Rules
 	world  *world.World

@@ -126,6 +126,7 @@ func (m *Marshal) post(unit int32, c board.Cell, health int32) float32 {
 func (m *Marshal) danger(unit int32, c board.Cell, health, wounded, woundedHealth int32) float32 {
 	w := m.t.World
 	u := &w.Units[unit]
+	fitness := min(float32(health)/float32(m.Rules.Units[u.Type].Health), 1)
 	var worst, sum float32
 	for link := m.menace[c]; link != 0; link = m.menaces[link-1].next {
 		enemy := m.menaces[link-1].enemy
@@ -135,7 +136,9 @@ func (m *Marshal) danger(unit int32, c board.Cell, health, wounded, woundedHealt
 			left = woundedHealth
 		}
 		if left > 0 {
-			dealt := m.Dealt[other.Type][u.Type] * (1 - 2*m.Fades*(1-min(float32(left)/float32(m.Rules.Units[other.Type].Health), 1)))
+			// What the enemy would lose by the attack is set against it.
+			net := m.Dealt[other.Type][u.Type] - m.Returned[other.Type][u.Type]*m.Worth[enemy]/max(m.Worth[unit], tiny)*fitness
+			dealt := max(net, 0) * (1 - 2*m.Fades*(1-min(float32(left)/float32(m.Rules.Units[other.Type].Health), 1)))
 			worst, sum = max(worst, dealt), sum+dealt
 		}
 	}
@@ -151,8 +154,23 @@ func (m *Marshal) standing(unit int32, c board.Cell, health, wounded, woundedHea
 	gain := m.post(unit, c, health)
 	if m.Caution > 0 && m.menace[c] != 0 {
 		gain -= m.Caution * m.danger(unit, c, health, wounded, woundedHealth)
+		gain += m.guard(c)
 	}
 	return gain
+}
+
+// guard is what it is worth to stand on one of the side's sites that an enemy could come and take.
+func (m *Marshal) guard(c board.Cell) float32 {
+	at := m.t.SiteAt(c)
+	if at == world.Nobody || m.World.Sites[at].Side != m.Side {
+		return 0
+	}
+	for link := m.menace[c]; link != 0; link = m.menaces[link-1].next {
+		if enemy := m.menaces[link-1].enemy; m.t.World.Units[enemy].Health > 0 && m.t.Prize(enemy, c) != nil {
+			return m.claim(enemy, c, m.t.World.Units[enemy].Health, 0) / 2
+		}
+	}
+	return 0
 }
 
 // sight lists in m.targets the enemies that a unit might be near enough to strike, and reports whether there are any.
@@ -250,7 +268,7 @@ func (m *Marshal) weighMove(unit int32, c board.Cell) {
 	if capture.Ordered {
 		m.offer(unit, c, world.Action{Kind: world.Capture}, gain+m.claim(unit, c, u.Health, 1), "take the site")
 	}
-	if !capture.Ordered || m.Allows != nil {
+	if !capture.Ordered || len(m.World.Bans) > 0 {
 		m.offer(unit, c, world.Action{}, gain+m.claim(unit, c, u.Health, 0), "take the site")
 	}
 }
@@ -296,11 +314,7 @@ func (m *Marshal) consider(o world.Order, gain float32, reason string) {
 	if m.Whim > 0 && !m.quick {
 		gain += m.Whim * m.Rules.Units[m.World.Units[o.Unit].Type].Worth * m.Rand.Float32()
 	}
-	if gain <= m.best.Gain {
-		return
-	}
-	before := m.best
-	if m.best = (Step{o, gain, reason}); m.Allows != nil && !m.quick && !m.Allows(&m.best.Order) {
-		m.best = before
+	if gain > m.best.Gain && (m.quick || !m.World.Forbids(&o)) {
+		m.best = Step{o, gain, reason}
 	}
 }

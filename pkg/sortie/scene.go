@@ -31,8 +31,6 @@ type Scene struct {
 	Enemies []int32
 	// Worth is what each unit is worth unhurt, and Prize what each site is worth to its owner.
 	Worth, Prize []float32
-	// Allows tells whether an order may be given. It may be nil.
-	Allows func(*world.Order) bool
 
 	atlas
 	aims    []aim
@@ -62,9 +60,6 @@ func NewScene(r *rules.Rules, w *world.World, side int32, given []world.Order) *
 		case t.Foes(side, u.Side) && (u.Age <= freshMemory || r.Units[u.Type].Immobile):
 			s.Enemies = append(s.Enemies, i)
 		}
-	}
-	if len(w.Bans) > 0 {
-		s.Allows = func(o *world.Order) bool { return !w.Forbids(o) }
 	}
 	s.appraise()
 	s.inTurn(s.Enemies)

@@ -22,6 +22,7 @@ func newAlternation(b *bout) *alternation {
 	if rules.ActiveSide(b.start) == world.Nobody {
 		b.start.Sides[b.side].Active = 1
 	}
+	b.stepper.Undefeated = true
 	return &alternation{b}
 }
 

@@ -31,7 +31,13 @@ type yard struct {
 func (c *council) build() {
 	t := c.Start
 	yards, recruits := c.yards()
-	front := c.front()
+	remote := map[board.Cell]int32{}
+	remoteness := func(at board.Cell) int32 {
+		if _, known := remote[at]; !known {
+			remote[at] = c.remoteness(at)
+		}
+		return remote[at]
+	}
 	var builds []sortie.Step
 	var berths []board.Cell
 	for range mostBuilds {
@@ -47,18 +53,16 @@ func (c *council) build() {
 				if len(berths) == 0 || c.Rules.Units[made].Cost > *y.purse {
 					continue
 				}
-				at := slices.MinFunc(berths, func(a, b board.Cell) int {
-					return int(c.World.Board.Steps(a, front) - c.World.Board.Steps(b, front))
-				})
+				at := slices.MinFunc(berths, func(a, b board.Cell) int { return int(remoteness(a) - remoteness(b)) })
 				gain := c.surplus(merit, made)
 				if gain <= 0 {
 					continue
 				}
 				// Of equal choices, take the yard nearest the front that wastes the fewest other options.
 				rank := gain + c.leftover(merit, y, *y.purse-c.Rules.Units[made].Cost, slots-1) -
-					1e-4*float32(c.World.Board.Steps(at, front)) - 1e-2*float32(len(y.Types))
+					1e-4*float32(remoteness(at)) - 1e-2*float32(len(y.Types))
 				order := y.order(made, at)
-				if (bestYard < 0 || rank > most) && (c.Allows == nil || c.Allows(&order)) {
+				if (bestYard < 0 || rank > most) && !c.World.Forbids(&order) {
 					best, bestYard, most = sortie.Step{Order: order, Gain: gain, Reason: reasons[made]}, i, rank
 				}
 			}
@@ -120,12 +124,17 @@ func (c *council) yards() (yards []yard, steps []sortie.Step) {
 	return yards, steps
 }
 
-// front is where new units are wanted: at an enemy, or else in the middle of the board.
-func (c *council) front() board.Cell {
-	if len(c.Enemies) > 0 {
-		return c.World.Units[c.Enemies[0]].Cell
+// remoteness is how far a cell is from where new units are wanted: the nearest enemy, or else the middle of the board.
+func (c *council) remoteness(from board.Cell) int32 {
+	b := c.World.Board
+	if len(c.Enemies) == 0 {
+		return b.Steps(from, b.At(b.Width/2, b.Height/2))
 	}
-	return c.World.Board.At(c.World.Board.Width/2, c.World.Board.Height/2)
+	steps := int32(math.MaxInt32)
+	for _, enemy := range c.Enemies {
+		steps = min(steps, b.Steps(from, c.World.Units[enemy].Cell))
+	}
+	return steps
 }
 
 // surplus is what building a type gains over keeping the money. Money that piles up is worth less.
