@@ -150,6 +150,16 @@ func TestLongSoak(t *testing.T) {
 	duration := scaled(t, 30*time.Minute)
 	c := startCluster(t, 1, nil, nil)
 	b := &api.Budget{Deadline: durationpb.New(500 * time.Millisecond), Think: durationpb.New(time.Millisecond)}
+	seed := uint64(1000)
+	churn := func(t *testing.T) {
+		test := load.Test{Client: c.dial(t), Game: ants.Game{}, Matches: 20, Turns: 40, Budget: b, Seed: seed}
+		must(test.Run(t.Context()))(t)
+		_ = test.Client.Close()
+		seed += 100
+	}
+	for range 100 { // a thousand maps, to fill the caches of boards and rules before anything is measured
+		churn(t)
+	}
 	history := map[[2]string][]float64{}
 	t.Run("soak", func(t *testing.T) {
 		t.Run("games", func(t *testing.T) {
@@ -159,9 +169,7 @@ func TestLongSoak(t *testing.T) {
 		t.Run("churn", func(t *testing.T) {
 			t.Parallel()
 			for sample, start := 1, time.Now(); sample < samples; sample++ {
-				test := load.Test{Client: c.dial(t), Game: ants.Game{}, Matches: 20, Turns: 40, Budget: b, Seed: uint64(100 * sample)}
-				must(test.Run(t.Context()))(t)
-				_ = test.Client.Close()
+				churn(t)
 				time.Sleep(time.Until(start.Add(duration * time.Duration(sample) / samples)))
 				for _, service := range services {
 					for _, series := range []string{"go_goroutines", "process_resident_memory_bytes"} {
@@ -177,7 +185,7 @@ func TestLongSoak(t *testing.T) {
 			return slices.Sorted(slices.Values(values[third*samples/3:][:samples/3-1]))[samples/6]
 		}
 		t.Logf("%s: medians of the three thirds are %.0f, %.0f and %.0f", key, median(0), median(1), median(2))
-		if median(2) > 1.1*median(1)+2 { // caches are still filling in the first third
+		if median(2) > 1.1*median(0)+2 {
 			t.Errorf("%s is not level", key)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -141,7 +142,7 @@ func TestATurnIsOneTraceAcrossFourProcesses(t *testing.T) {
 		t.Run(protocol, func(t *testing.T) {
 			traces := receive(t, protocol)
 			c := startCluster(t, 1, traces.env, nil)
-			g := newGame(t, c.dial(t), "heroes", budget(patience, 20))
+			g := newGame(t, c.dial(t), "ants", budget(patience, 20))
 			answers := refinedTurn(t, g)
 			c["battle"][0].terminate(t)
 			answers = append(answers, g.play(t, 1)...)
@@ -161,6 +162,9 @@ func TestATurnIsOneTraceAcrossFourProcesses(t *testing.T) {
 func checkTrace(t *testing.T, answer *api.Answer, tree map[string]span) {
 	t.Helper()
 	want := wantedTree(answer)
+	if owners := slices.Compact(slices.Sorted(maps.Values(want))); !answer.GetDegraded() && len(owners) != len(services) {
+		t.Fatalf("only %v took part", owners)
+	}
 	for path, service := range want {
 		s := tree[path]
 		if s.service != service {
@@ -212,7 +216,7 @@ func TestJaegerGivesTheTraceBack(t *testing.T) {
 	jaeger := launch(t, ports, program, "--config", filepath.Join(fixture.Root(t), "deploy", "k8s", "jaeger-config.yaml"))
 	jaeger.await(t, "start", func() bool { return strings.Contains(jaeger.log.String(), "Everything is ready") })
 	c := startCluster(t, 1, []string{"OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:" + otlpPort, "OTEL_EXPORTER_OTLP_PROTOCOL=grpc", "OTEL_BSP_SCHEDULE_DELAY=20"}, nil)
-	answers := refinedTurn(t, newGame(t, c.dial(t), "heroes", budget(patience, 20)))
+	answers := refinedTurn(t, newGame(t, c.dial(t), "ants", budget(patience, 20)))
 	answer := answers[len(answers)-1]
 	jaeger.await(t, "give back every span, from four services", func() bool {
 		var found struct {
