@@ -47,7 +47,7 @@ func (th *theatre) keepWaysOut() {
 		}
 		cost := float32(th.Cornered) * min(float32(rivals)/float32(allies*allies), 2) / 2
 		for way, peril := range f.perils(w.Units[unit].Cell) {
-			if peril > 0 && way <= th.board.Ways {
+			if peril > 0 {
 				pull.Gains(unit)[way] = -cost * peril
 			}
 		}
@@ -89,17 +89,12 @@ func (f *flight) safeUntil(c board.Cell) int32 {
 
 // perils gives, for each way and then for staying, from 0 for open country to 1 for no way out.
 func (f *flight) perils(from board.Cell) (perils [rules.MaxOptions]float32) {
-	ways := f.board.Ways
-	for _, wait := range [...]int32{0, 1} {
-		lasts, exits := f.flee(from, wait)
-		if wait == 1 {
-			perils[ways] = peril(slices.Max(lasts[:]), slices.Max(exits[:]))
-			break
-		}
-		for way := range ways {
-			perils[way] = peril(lasts[way], exits[way])
-		}
+	lasts, exits := f.flee(from, 0)
+	for way := range f.board.Ways {
+		perils[way] = peril(lasts[way], exits[way])
 	}
+	lasts, exits = f.flee(from, 1)
+	perils[f.board.Ways] = peril(slices.Max(lasts[:]), slices.Max(exits[:]))
 	return perils
 }
 

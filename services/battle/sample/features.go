@@ -103,6 +103,7 @@ func (th *theatre) describe(f *fight, threats [][rules.MaxOptions]uint8, enemy i
 	fighter := &f.fighters[enemy]
 	u := &th.World.Units[fighter.unit]
 	crowd, still := band(fighter.allies, 3, 7, 12), band(u.Still, 1, 2, 5)
+	loot := th.loot(u.Cell)
 	var here exposure
 	for n := range fighter.options {
 		o, e := &fighter.options[n], th.expose(f, threats, enemy, n)
@@ -117,7 +118,7 @@ func (th *theatre) describe(f *fight, threats [][rules.MaxOptions]uint8, enemy i
 			uint8((min(e.attackers, 4)*5+min(e.support, 4))*motions + motion),
 			uint8((motion*4+still)*standings + here.worst),
 			uint8(th.momentum(u, o)*2 + min(e.worst, 1)),
-			uint8((th.setting(u, o)*standings+e.worst)*motions + motion),
+			uint8((th.setting(u, o, loot)*standings+e.worst)*motions + motion),
 			uint8((e.worst*standings+e.ifHeld)*2 + flag(e.settled)),
 			uint8((flag(n > 0 && th.standing.At(o.cell) != world.Nobody)*motions+motion)*3 + band(fighter.allies-fighter.rivals, 0, 2)),
 			uint8((here.worst*standings+e.worst)*motions + motion),
@@ -141,15 +142,15 @@ func (th *theatre) momentum(u *world.Unit, o *option) int {
 
 // setting tells whether an option nears a site to gather (1), is near the enemy's own base (2), is
 // near ours (3), steps towards ours (4), or none of these.
-func (th *theatre) setting(u *world.Unit, o *option) int {
-	const nearBase, nearSite = 8, 3
+func (th *theatre) setting(u *world.Unit, o *option, loot []board.Cell) int {
+	const nearBase = 8
 	if th.home.Has(o.cell) && th.home.Dist[o.cell] <= nearBase {
 		return 3 + flag(th.home.Dist[o.cell] < th.home.Dist[u.Cell])
 	}
 	if slices.ContainsFunc(th.enemyBases, func(base board.Cell) bool { return th.board.Steps(u.Cell, base) <= nearBase }) {
 		return 2
 	}
-	for _, c := range th.loot(u.Cell, nearSite) {
+	for _, c := range loot {
 		if th.board.Steps(o.cell, c) < th.board.Steps(u.Cell, c) {
 			return 1
 		}
@@ -157,15 +158,16 @@ func (th *theatre) setting(u *world.Unit, o *option) int {
 	return 0
 }
 
-// loot lists the sites that block, such as food, within some steps of a cell.
-func (th *theatre) loot(from board.Cell, steps int32) []board.Cell {
-	if th.lootAround != from+1 {
-		th.lootAround = from + 1
-		th.nearLoot = slices.DeleteFunc(th.board.AppendWithin(th.nearLoot[:0], from, board.Radius{Steps: steps}), func(c board.Cell) bool {
-			return th.footing.Open(c) || th.Rules.Wall(th.World, c)
-		})
-	}
-	return th.nearLoot
+// loot lists the cells of the sites that block, such as food, near a cell.
+func (th *theatre) loot(from board.Cell) (cells []board.Cell) {
+	th.board.Spans(from, board.Radius{Steps: 3}, func(c, end board.Cell) {
+		for ; c < end; c++ {
+			if !th.footing.Open(c) && !th.Rules.Wall(th.World, c) {
+				cells = append(cells, c)
+			}
+		}
+	})
+	return cells
 }
 
 // band counts the bounds that a value has reached.
@@ -176,9 +178,4 @@ func band(value int32, bounds ...int32) (reached int) {
 	return reached
 }
 
-func flag(set bool) int {
-	if set {
-		return 1
-	}
-	return 0
-}
+func flag(set bool) int { return int(world.Flag(set)) }

@@ -92,6 +92,19 @@ func TestOnlyInfluenceSeeksAnEvenTrade(t *testing.T) {
 	}
 }
 
+func TestAChasedUnitTurnsAwayFromACorner(t *testing.T) {
+	p := sketch.Draw(t, `
+		..........######..............
+		..........#...................
+		..........#..a...b............
+		..........###.....b...........`+strings.Repeat(" ..............................", 12), sketch.NoWrap)
+	turn := p.Turn(0)
+	Survey(turn, defaults())
+	if got := p.Best(turn.Report); got != "s" {
+		t.Errorf("it goes %s, not south into the open", got)
+	}
+}
+
 func TestHabitsAreLearnt(t *testing.T) {
 	p := sketch.Draw(t, "....... .a..b.. .......", sketch.NoWrap)
 	chanceOfStaying := func(notes []byte) float32 {

@@ -6,6 +6,7 @@ import (
 	"github.com/turnmesh/turnmesh/internal/sketch"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/services/pathing/field"
 )
 
@@ -46,14 +47,13 @@ func TestInfluence(t *testing.T) {
 
 func TestForage(t *testing.T) {
 	for name, e := range map[string]example{
-		"each site has one gatherer":          {"*..a.a......*", "we", nil},
-		"one round takes a row of sites":      {"a...........a..*.*.*", "-e", nil},
-		"the richer side comes first":         {"*....a....*** ..........***", "e", nil},
-		"it waits beside a site":              {"a*..", "-", nil},
-		"it leaves a site that is lost":       {"b.*....a......*", "e", nil},
-		"units spread over unseen ground":     {"..........aa..........", "we", sketch.Fog(4)},
-		"a newborn leaves the nest":           {"A.", "e", nil},
-		"a dead end is entered only for food": {"####### ..a...* #######", "e", nil},
+		"each site has one gatherer":      {"*..a.a......*", "we", nil},
+		"one round takes a row of sites":  {"a...........a..*.*.*", "-e", nil},
+		"the richer side comes first":     {"*....a....*** ..........***", "e", nil},
+		"it waits beside a site":          {"a*..", "-", nil},
+		"it leaves a site that is lost":   {"b.*....a......*", "e", nil},
+		"units spread over unseen ground": {"..........aa..........", "we", sketch.Fog(4)},
+		"a newborn leaves the nest":       {"A.", "e", nil},
 	} {
 		p := e.draw(t)
 		turn := p.Turn(0)
@@ -75,5 +75,17 @@ func TestStaleGroundIsRevisited(t *testing.T) {
 	field.Forage(turn, sketch.Params[doctrine.ForageParams](doctrine.Forage))
 	if got := p.Best(turn.Report); got != "w" {
 		t.Errorf("got %s, want the staler west", got)
+	}
+}
+
+func TestADeadEndIsEnteredOnlyForSomethingInIt(t *testing.T) {
+	for picture, want := range map[string]float32{"..#### .a.... ..####": -1, "..#### .a...* ..####": 1} {
+		p := sketch.Draw(t, picture, sketch.NoWrap)
+		turn := p.Turn(0)
+		field.Forage(turn, sketch.Params[doctrine.ForageParams](doctrine.Forage))
+		const east = 1
+		if gain := engine.SumPulls(p.World, []*api.Report{turn.Report})[east]; gain*want <= 0 {
+			t.Errorf("%s: a step into the passage gains %v", picture, gain)
+		}
 	}
 }

@@ -102,14 +102,11 @@ func (s *survey) divideGround(errands []errand, rivalry int32) []claim {
 	for i := range s.World.Units {
 		switch u := &s.World.Units[i]; {
 		case u.Side != s.Side:
-			starts = append(starts, start{errand: errand{u.Cell, 0}})
+			starts = append(starts, start{errand: errand{u.Cell, rivalry}})
 		case errands != nil && errands[i].turns > 0:
 			starts = append(starts, start{errand: errands[i]})
 		case !s.Rules.Units[u.Type].Immobile:
 			starts = append(starts, start{errand{u.Cell, 0}, uint16(i + 1)})
-		}
-		if s.World.Units[i].Side != s.Side {
-			starts[len(starts)-1].turns = rivalry
 		}
 	}
 	slices.SortStableFunc(starts, func(a, b start) int { return cmp.Compare(a.turns, b.turns) })

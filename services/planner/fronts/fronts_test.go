@@ -25,3 +25,20 @@ func TestStancesAndGoals(t *testing.T) {
 		}
 	}
 }
+
+func TestUnitsGoRoundAHeldPass(t *testing.T) {
+	const picture = `
+		..............................
+		.############################.
+		.############################.
+		..........a....b.........1....`
+	for still, want := range map[int32]string{0: "e", 9: "w"} {
+		p := sketch.Draw(t, picture, sketch.NoWrap)
+		p.World.Units[1].Still = still
+		turn, params := p.Turn(0), sketch.Params[doctrine.FrontParams](doctrine.Fronts)
+		params.Siege, params.Haste, params.Commit = 5, 1, 0.05
+		if fronts.Survey(turn, params); p.Best(turn.Report) != want {
+			t.Errorf("with the enemy still for %d turns: got %s, want %s", still, p.Best(turn.Report), want)
+		}
+	}
+}
