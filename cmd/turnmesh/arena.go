@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/turnmesh/turnmesh/pkg/arena"
-	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 )
 
 var _ = command[arenaCmd]("arena", "Play many matches between two players, from every seat, and score the first.")
@@ -54,7 +54,7 @@ func (c *arenaCmd) Run(ctx context.Context, std *streams) error {
 	if err != nil {
 		return err
 	}
-	if a.Mesh.Replays, err = replaysAt(c.Replay, replay.InFolder); err != nil {
+	if a.Mesh.Replays, err = replaysAt(c.Replay, tape.InFolder); err != nil {
 		return err
 	}
 	var printErr error

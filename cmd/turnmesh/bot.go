@@ -9,7 +9,7 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
-	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 )
 
 var _ = command[botCmd]("bot", "Play a built-in game over its own protocol.")
@@ -37,7 +37,7 @@ func (c *botCmd) Run(ctx context.Context, std *streams) (err error) {
 		return err
 	}
 	defer release()
-	if mesh.Replays, err = replaysAt(c.Replay, replay.At); err != nil {
+	if mesh.Replays, err = replaysAt(c.Replay, tape.At); err != nil {
 		return err
 	}
 	defer func() { err = cmp.Or(err, mesh.Replays.Close()) }()

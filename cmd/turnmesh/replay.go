@@ -10,7 +10,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 )
 
 // recentReplays is how many replays are kept of matches that were played without --replay.
@@ -20,7 +20,7 @@ const recentReplays = 20
 var userCacheDir = os.UserCacheDir
 
 // replaysAt gives the place that a --replay flag names, or nil if it was left out.
-func replaysAt(path string, open func(string) (*replay.Files, error)) (files *replay.Files, err error) {
+func replaysAt(path string, open func(string) (*tape.Files, error)) (files *tape.Files, err error) {
 	if path != "" {
 		if files, err = open(path); err != nil {
 			return nil, fmt.Errorf("--replay: %w", err)
@@ -36,9 +36,9 @@ type replayFlags struct {
 }
 
 // replays gives the place. A match is still played if there is no cache folder to record it in.
-func (f *replayFlags) replays(log io.Writer) (*replay.Files, error) {
+func (f *replayFlags) replays(log io.Writer) (*tape.Files, error) {
 	if f.Replay != "" || f.NoReplay {
-		return replaysAt(f.Replay, replay.At)
+		return replaysAt(f.Replay, tape.At)
 	}
 	files, err := cachedReplays()
 	if err != nil {
@@ -48,18 +48,18 @@ func (f *replayFlags) replays(log io.Writer) (*replay.Files, error) {
 }
 
 // cachedReplays makes room for one more replay in the user's cache folder.
-func cachedReplays() (*replay.Files, error) {
+func cachedReplays() (*tape.Files, error) {
 	cache, err := userCacheDir()
 	if err != nil {
 		return nil, err
 	}
 	folder := filepath.Join(cache, "turnmesh", "recent")
-	files, err := replay.InFolder(folder)
+	files, err := tape.InFolder(folder)
 	if err != nil {
 		return nil, err
 	}
 	entries, err := os.ReadDir(folder) // by name, which begins with the time
-	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !replay.IsTimedName(e.Name()) })
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !tape.IsTimedName(e.Name()) })
 	for _, old := range entries[:max(len(entries)-recentReplays+1, 0)] {
 		_ = os.Remove(filepath.Join(folder, old.Name())) // another match may have got there first
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/local"
 	"github.com/turnmesh/turnmesh/pkg/mesh"
 	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 	"github.com/turnmesh/turnmesh/services/gateway"
 )
 
@@ -166,7 +167,7 @@ func (c *serveCmd) offer(server *mesh.Server, registry prometheus.Registerer, lo
 	if c.MaxMatches > 0 {
 		options = append(options, local.WithGateway(gateway.WithMaxMatches(c.MaxMatches)))
 	}
-	if files, err := replaysAt(c.Replay, replay.InFolder); err != nil {
+	if files, err := replaysAt(c.Replay, tape.InFolder); err != nil {
 		return nil, hangUp, err
 	} else if files != nil {
 		recorder := replay.NewRecorder(files, log)

@@ -86,7 +86,7 @@ func (c *viewCmd) export(ctx context.Context, std *streams, viewer *view.Viewer,
 	}
 	fmt.Fprintf(std.out, "Wrote %s (%.1f MB).\n", c.Out, float64(page.Len())/1e6)
 	if detailed < answered {
-		fmt.Fprintf(std.out, "It has every order and its reason, and the overlays and runners-up of %d turns in %d; --turns chooses them.\n", detailed, answered)
+		fmt.Fprintf(std.out, "It has every order and its reason, and the overlays and runners-up of %d of its %d turns; --turns chooses them.\n", detailed, answered)
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 	"github.com/turnmesh/turnmesh/pkg/local"
-	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 )
 
 // Mesh starts a mesh that lasts as long as the test.
@@ -38,7 +38,7 @@ func Play(t testing.TB, mesh *client.Client, game string, budget *api.Budget, tu
 		a.Game, err = builtin.Find(game)
 	}
 	if err == nil {
-		a.Mesh.Replays, err = replay.InFolder(t.TempDir())
+		a.Mesh.Replays, err = tape.InFolder(t.TempDir())
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -13,8 +13,8 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/replay"
 	"github.com/turnmesh/turnmesh/pkg/search"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 )
 
 // EndlessTurns stops a match whose rules set no turn limit.
@@ -38,7 +38,7 @@ type match struct {
 	turnTime time.Duration
 	players  []games.Player
 	record   *Record
-	replay   *replay.Writer // may be nil
+	replay   *tape.Writer // may be nil
 }
 
 // Play plays one match. The entrants take the seats in order, and the reserve takes any that remain.

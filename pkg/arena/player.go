@@ -13,7 +13,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 )
 
 // Entrant is someone who can take a seat: a doctrine on the mesh, or an outside bot.
@@ -38,9 +38,9 @@ type Mesh struct {
 	Client *client.Client
 	Budget *api.Budget
 	// Replays is where matches are recorded. It may be nil.
-	Replays *replay.Files
+	Replays *tape.Files
 
-	refereed *replay.Writer // the replay of the match whose seat this is, if an arena runs it
+	refereed *tape.Writer // the replay of the match whose seat this is, if an arena runs it
 	seat     int
 }
 

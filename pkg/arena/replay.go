@@ -8,15 +8,15 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 )
 
 // tapedPlayer asks the gateway for each turn's record, and puts it on a tape.
 type tapedPlayer struct {
 	*client.Match
 	options client.Options
-	tape    *replay.Tape
-	own     *replay.Writer // nil if the replay is a referee's
+	track   *tape.Track
+	own     *tape.Writer // nil if the replay is a referee's
 }
 
 // taped records a mesh's player: in its referee's replay, or else in a file of its own.
@@ -38,7 +38,7 @@ func (p *tapedPlayer) Turn(ctx context.Context, seen *api.Observation) (*api.Ans
 	turn := &api.Turn{Observation: seen, Budget: p.options.Budget, Seed: p.options.Seed, Record: true}
 	answer, err := p.Play(ctx, turn)
 	if err == nil {
-		p.tape.Add(turn, answer)
+		p.track.Add(turn, answer)
 	}
 	return answer, err
 }

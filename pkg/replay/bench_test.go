@@ -10,7 +10,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
-	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
@@ -49,7 +49,7 @@ func benchmarkRecording(b *testing.B, game string, budget *api.Budget) {
 			m.answers++
 		}
 	}
-	files, _ := replay.InFolder(b.TempDir())
+	files, _ := tape.InFolder(b.TempDir())
 	var without, with []float64
 	var size int64
 	for b.Loop() {
@@ -65,8 +65,8 @@ func benchmarkRecording(b *testing.B, game string, budget *api.Budget) {
 }
 
 // play gives the milliseconds that an answer takes. The writer may be nil.
-func (m *rerun) play(b *testing.B, w *replay.Writer) float64 {
-	start, streams, tapes := time.Now(), map[int]*client.Match{}, map[int]*replay.Tape{}
+func (m *rerun) play(b *testing.B, w *tape.Writer) float64 {
+	start, streams, tapes := time.Now(), map[int]*client.Match{}, map[int]*tape.Track{}
 	for seat, match := range m.matches {
 		stream, err := m.mesh.Open(b.Context(), match, client.Options{})
 		if err != nil {

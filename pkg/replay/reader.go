@@ -1,3 +1,4 @@
+// Package replay reads recorded matches, and has a gateway record its own.
 package replay
 
 import (
@@ -15,6 +16,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/fault"
 	"github.com/turnmesh/turnmesh/pkg/mesh"
 	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
@@ -32,7 +34,7 @@ const (
 var ErrNotReplay = errors.New("this is not a replay")
 
 var decompressor = sync.OnceValue(func() *zstd.Decoder {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxEntry)) // fails only for a bad option
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(tape.MaxEntry)) // fails only for a bad option
 	return decoder
 })
 
@@ -62,11 +64,11 @@ type Moment struct {
 
 // Read opens a replay, which it keeps. A file that is cut short or damaged opens up to its last whole turn.
 func Read(data []byte) (*Replay, error) {
-	rest, found := bytes.CutPrefix(data, []byte(magic))
+	rest, found := bytes.CutPrefix(data, []byte(tape.Magic))
 	switch {
 	case !found || len(rest) == 0:
 		return nil, ErrNotReplay
-	case rest[0] != version:
+	case rest[0] != tape.Version:
 		return nil, fmt.Errorf("the replay has format %d, from a later release; upgrade turnmesh", rest[0])
 	}
 	r := &Replay{work: baseWork + workPerByte*len(data)}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 	"github.com/turnmesh/turnmesh/services/gateway"
 )
 
@@ -17,7 +18,7 @@ const maxParked = 256
 // Recorder keeps a file for each side that a gateway plays. Calls to Decide share a file for as long as
 // each brings the memory that the last one returned. A recording that fails is logged, and play goes on.
 type Recorder struct {
-	files   *Files
+	files   *tape.Files
 	log     hclog.Logger
 	closing sync.WaitGroup
 
@@ -27,7 +28,7 @@ type Recorder struct {
 }
 
 // NewRecorder makes a recorder, to be closed after the gateway has stopped.
-func NewRecorder(files *Files, log hclog.Logger) *Recorder {
+func NewRecorder(files *tape.Files, log hclog.Logger) *Recorder {
 	return &Recorder{files: files, log: log, parked: map[uint64]*gatewayTape{}, open: map[*gatewayTape]bool{}}
 }
 
@@ -36,7 +37,7 @@ type gatewayTape struct {
 	*Recorder
 	match    *api.Match
 	memory   []byte
-	tape     *Tape
+	track    *tape.Track
 	path     string
 	parkedAt time.Time
 }
@@ -54,23 +55,23 @@ func (r *Recorder) Open(match *api.Match, memory []byte) gateway.Tape {
 }
 
 func (t *gatewayTape) Add(turn *api.Turn, answer *api.Answer) {
-	if t.tape == nil {
+	if t.track == nil {
 		w, path, err := t.files.Create(t.match.GetRules().GetName())
 		if err != nil {
 			t.log.Warn("recording failed", "error", err)
 		}
-		t.tape, t.path, t.memory = w.Seat(int(t.match.GetSide()), t.match, t.memory), path, nil
+		t.track, t.path, t.memory = w.Seat(int(t.match.GetSide()), t.match, t.memory), path, nil
 		t.mu.Lock()
 		t.open[t] = true
 		t.mu.Unlock()
 	}
-	t.tape.Add(turn, answer)
+	t.track.Add(turn, answer)
 }
 
 func (t *gatewayTape) Park(memory []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.tape == nil || len(memory) == 0 {
+	if t.track == nil || len(memory) == 0 {
 		t.finishLocked(t)
 		return
 	}
@@ -78,8 +79,8 @@ func (t *gatewayTape) Park(memory []byte) {
 	t.finishLocked(t.parked[key])
 	t.parked[key], t.parkedAt = t, time.Now()
 	if len(t.parked) > maxParked {
-		for other, tape := range t.parked {
-			if tape.parkedAt.Before(t.parked[key].parkedAt) {
+		for other, parked := range t.parked {
+			if parked.parkedAt.Before(t.parked[key].parkedAt) {
 				key = other
 			}
 		}
@@ -94,7 +95,7 @@ func (r *Recorder) finishLocked(t *gatewayTape) {
 	}
 	delete(r.open, t)
 	r.closing.Go(func() {
-		if err := t.tape.Close(); err != nil {
+		if err := t.track.Close(); err != nil {
 			r.log.Warn("recording failed", "file", t.path, "error", err)
 		}
 	})

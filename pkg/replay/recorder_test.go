@@ -19,6 +19,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/local"
 	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 	"github.com/turnmesh/turnmesh/services/gateway"
 )
 
@@ -105,7 +106,7 @@ func TestAGatewayRecordsEachMatchInOneFileAndDegradedTurnsRepeat(t *testing.T) {
 	for name, by := range map[string]func(*testing.T, *client.Client) func(*api.Match, *api.Turn) *api.Answer{"decide": byDecide, "stream": byStream} {
 		t.Run(name, func(t *testing.T) {
 			folder, healthy := t.TempDir(), taped.Mesh(t)
-			files, _ := replay.InFolder(folder)
+			files, _ := tape.InFolder(folder)
 			recorder := replay.NewRecorder(files, hclog.NewNullLogger())
 			mesh := taped.Mesh(t, local.WithGateway(gateway.WithRecorder(recorder)),
 				local.WithEngine(doctrine.Battle, &flaky{ClientConnInterface: healthy.Conn()}),
@@ -145,7 +146,7 @@ func TestAGatewayRecordsEachMatchInOneFileAndDegradedTurnsRepeat(t *testing.T) {
 
 func TestAMatchJoinedMidwayRepeatsFromItsMemory(t *testing.T) {
 	folder, plain := t.TempDir(), taped.Mesh(t)
-	files, _ := replay.InFolder(folder)
+	files, _ := tape.InFolder(folder)
 	recorder := replay.NewRecorder(files, hclog.NewNullLogger())
 	recording, mesh := taped.Mesh(t, local.WithGateway(gateway.WithRecorder(recorder))), *plain
 	decide := byDecide(t, &mesh)

@@ -17,6 +17,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 )
 
 func read(t testing.TB, path string) (*replay.Replay, []byte) {
@@ -148,23 +149,23 @@ func TestOnlyANamedFileIsReplaced(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	create := func(files *replay.Files, label string) string {
+	create := func(files *tape.Files, label string) string {
 		w, path, err := files.Create(label)
 		if err != nil || w.Close() != nil {
 			t.Fatal(err)
 		}
 		return path
 	}
-	files, _ := replay.At(named)
+	files, _ := tape.At(named)
 	if first, second := create(files, ""), create(files, ""); first != named || second != filepath.Join(folder, "a-3.replay") {
 		t.Errorf("wrote %s and %s", first, second)
 	}
 	if kept, _ := os.ReadFile(beside); string(kept) != "mine" {
 		t.Error("a file that was not named was replaced")
 	}
-	files, _ = replay.At(folder)
+	files, _ = tape.At(folder)
 	first, second := create(files, "../../x"), create(files, "../../x")
-	if first == second || filepath.Dir(first) != folder || !replay.IsTimedName(filepath.Base(second)) || replay.IsTimedName("a.replay") {
+	if first == second || filepath.Dir(first) != folder || !tape.IsTimedName(filepath.Base(second)) || tape.IsTimedName("a.replay") {
 		t.Errorf("wrote %s and %s", first, second)
 	}
 }
@@ -184,7 +185,7 @@ func (d *fullDisk) Write(p []byte) (int, error) {
 func (*fullDisk) Close() error { return nil }
 
 func TestAFailedWriteIsReported(t *testing.T) {
-	w := replay.NewWriter(&fullDisk{room: 20})
+	w := tape.NewWriter(&fullDisk{room: 20})
 	w.End([]int{0, 1}, "over")
 	if err := w.Close(); err == nil || !strings.Contains(err.Error(), "incomplete") {
 		t.Errorf("got %v", err)

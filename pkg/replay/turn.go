@@ -15,6 +15,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/fault"
 	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 	"github.com/turnmesh/turnmesh/pkg/world"
 	"github.com/turnmesh/turnmesh/services/gateway"
 )
@@ -204,6 +205,22 @@ func (s *seat) before(index int) (*api.Match, []byte, error) {
 	}
 	s.latest = index
 	return s.match, s.memories[index], nil
+}
+
+// notesBefore gives the engines' notes as a turn began.
+func (s *seat) notesBefore(index int) (last map[string][]byte, err error) {
+	for _, t := range s.turns[index-index%tape.NotesChain : index+1] {
+		entry, _, err := unpack(t.entry)
+		if err != nil {
+			return nil, err
+		}
+		notes := entry.GetTurn().GetRecord().GetNotes()
+		if err := tape.RestoreNotes(notes, last); err != nil {
+			return nil, err
+		}
+		last = notes
+	}
+	return last, nil
 }
 
 func (t *Turn) follow(retracing *gateway.Retracing) error {

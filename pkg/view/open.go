@@ -12,6 +12,7 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/games/ants"
 	"github.com/turnmesh/turnmesh/pkg/replay"
+	"github.com/turnmesh/turnmesh/pkg/tape"
 	"github.com/turnmesh/turnmesh/pkg/textfile"
 )
 
@@ -57,7 +58,7 @@ func fromContest(data []byte) (*replay.Replay, error) {
 		return nil, err
 	}
 	var file memoryFile
-	w := replay.NewWriter(&file)
+	w := tape.NewWriter(&file)
 	w.Lineup(match.Rules.Spec, match.Start, match.Players)
 	for position := range match.Positions() {
 		w.Scene(position)

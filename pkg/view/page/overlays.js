@@ -54,7 +54,14 @@ export function drawOverUnits(d) {
   for (const { units, odds } of whole ? [] : engagements) {
     const top = units.reduce((highest, unit) => (d.places[unit][1] < d.places[highest][1] ? unit : highest));
     const above = Math.max(d.places[top][1] - halo(d, top) - 9 / d.scale, 9 / d.scale);
-    write(d, percent(odds), [d.places[top][0], above], 11, colours.engagements, colours.engagements);
+    write(
+      d,
+      percent(odds),
+      [clamp(d.places[top][0], 22 / d.scale, d.geometry.width - 22 / d.scale), above],
+      11,
+      colours.engagements,
+      colours.engagements,
+    );
   }
 }
 

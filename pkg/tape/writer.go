@@ -1,5 +1,5 @@
-// Package replay records matches, and reads them back. The format is in docs/watching.md.
-package replay
+// Package tape writes replays, which package replay reads. The format is in docs/watching.md.
+package tape
 
 import (
 	"bytes"
@@ -22,12 +22,12 @@ import (
 // A replay is the magic, a version byte, and entries. Each is its length, then a Zstandard frame of its
 // own, so any turn can be read alone and a file that is cut short loses only its last entry.
 const (
-	magic   = "turnmesh replay\n"
-	version = 1
-	// maxEntry holds the largest request with the largest answer.
-	maxEntry = 2 * mesh.MaxMessage
+	Magic   = "turnmesh replay\n"
+	Version = 1
+	// MaxEntry holds the largest request with the largest answer.
+	MaxEntry = 2 * mesh.MaxMessage
 	// maxBacklog is how many bytes may wait for a slow disk.
-	maxBacklog = 2 * maxEntry
+	maxBacklog = 2 * MaxEntry
 	// When turns come faster than this, they are written together, which costs far less than one by one.
 	linger = 50 * time.Millisecond
 )
@@ -74,7 +74,7 @@ type Writer struct {
 
 // NewWriter starts a replay, and takes over out.
 func NewWriter(out io.WriteCloser) *Writer {
-	_, err := out.Write(append([]byte(magic), version))
+	_, err := out.Write(append([]byte(Magic), Version))
 	return &Writer{out: out, closing: make(chan struct{}), err: err}
 }
 
@@ -122,8 +122,8 @@ func (w *Writer) End(ranks []int, reason string) {
 	w.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Ending{Ending: ending}})
 }
 
-// Tape is one seat's part of a replay. It is for one goroutine.
-type Tape struct {
+// Track is one seat's part of a replay. It is for one goroutine.
+type Track struct {
 	*Writer
 	seat  int32
 	turns int
@@ -131,14 +131,14 @@ type Tape struct {
 }
 
 // Seat records that the mesh takes a seat. The memory is empty unless the match is under way.
-func (w *Writer) Seat(seat int, match *api.Match, memory []byte) *Tape {
+func (w *Writer) Seat(seat int, match *api.Match, memory []byte) *Track {
 	w.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Seating{Seating: &api.Seating{Seat: int32(seat), Match: match, Memory: memory}}})
-	return &Tape{Writer: w, seat: int32(seat)}
+	return &Track{Writer: w, seat: int32(seat)}
 }
 
 // Add records a turn whose answer has its record. It keeps the record's notes, which must not change.
-func (t *Tape) Add(turn *api.Turn, answer *api.Answer) {
-	if t.turns%notesChain == 0 {
+func (t *Track) Add(turn *api.Turn, answer *api.Answer) {
+	if t.turns%NotesChain == 0 {
 		t.notes = nil
 	}
 	record := answer.GetRecord()
@@ -168,8 +168,8 @@ func (w *Writer) add(entry *api.ReplayEntry) {
 	case w.closed || w.err != nil:
 	case err != nil:
 		w.err = err
-	case len(data) > maxEntry:
-		w.err = fmt.Errorf("a turn takes over %d MiB", maxEntry>>20)
+	case len(data) > MaxEntry:
+		w.err = fmt.Errorf("a turn takes over %d MiB", MaxEntry>>20)
 	case w.backlog+len(data) > maxBacklog:
 		w.err = errBacklog
 	default:

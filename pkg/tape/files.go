@@ -1,4 +1,4 @@
-package replay
+package tape
 
 import (
 	"cmp"
@@ -99,7 +99,7 @@ func (f *Files) create(label string) (*os.File, error) {
 		stem = time.Now().Format(timeStamp) + plain(label)
 	}
 	for n, name := 2, stem; ; n++ {
-		file, err := os.OpenFile(filepath.Join(f.folder, name+Extension), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
+		file, err := os.OpenFile(filepath.Join(f.folder, name+Extension), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if !errors.Is(err, fs.ErrExist) {
 			return file, err
 		}

@@ -1,4 +1,4 @@
-package replay
+package tape
 
 import (
 	"bytes"
@@ -7,8 +7,8 @@ import (
 	"errors"
 )
 
-// notesChain is how often a seat's notes are written whole. In between, they build on the last turn's.
-const notesChain = 32
+// NotesChain is how often a seat's notes are written whole. In between, they build on the last turn's.
+const NotesChain = 32
 
 // changes writes each engine's notes as a count, then the notes with that many bytes XORed with the last
 // ones. Notes tend to begin with what changes slowly, so the count is that which gives the most zeros.
@@ -31,23 +31,15 @@ func changes(notes, last map[string][]byte) map[string][]byte {
 	return out
 }
 
-// notesBefore gives the engines' notes as a turn began.
-func (s *seat) notesBefore(index int) (last map[string][]byte, err error) {
-	for _, t := range s.turns[index-index%notesChain : index+1] {
-		entry, _, err := unpack(t.entry)
-		if err != nil {
-			return nil, err
+// RestoreNotes gives back the notes of a recorded turn, in place, given those of the turn before.
+func RestoreNotes(notes, last map[string][]byte) error {
+	for engine, changed := range notes {
+		count, n := binary.Uvarint(changed)
+		if n <= 0 || count > uint64(len(last[engine])) {
+			return errors.New("the engines' notes are damaged")
 		}
-		notes := entry.GetTurn().GetRecord().GetNotes()
-		for engine, changed := range notes {
-			count, n := binary.Uvarint(changed)
-			if n <= 0 || count > uint64(len(last[engine])) {
-				return nil, errors.New("the engines' notes are damaged")
-			}
-			notes[engine] = changed[n:]
-			subtle.XORBytes(changed[n:], changed[n:], last[engine][:count])
-		}
-		last = notes
+		notes[engine] = changed[n:]
+		subtle.XORBytes(changed[n:], changed[n:], last[engine][:count])
 	}
-	return last, nil
+	return nil
 }
