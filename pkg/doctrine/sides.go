@@ -21,7 +21,7 @@ type SortieParams struct {
 // Sorties fights a side's whole turn: who strikes whom, from where, and in what sequence.
 var Sorties = register(Policy{
 	Engine: Battle, Name: "sorties", Auto: 2, Needs: []Need{needSideTurn},
-	Params: SortieParams{Search: 1, Judgement: 1, Caution: 0.5, Focus: 0.2, Mend: 1, Reply: 0.8, Riposte: 0.4},
+	Params: SortieParams{Search: 1, Judgement: 1, Caution: 0.5, Focus: 0.35, Mend: 1, Reply: 0.8, Riposte: 0.4},
 })
 
 // MarchParams tunes Marches.
@@ -45,12 +45,13 @@ type DominionParams struct {
 // Dominion shares out sites and enemies among the units, and builds what the enemy's army is weakest against.
 var Dominion = register(Policy{
 	Engine: Planner, Name: "dominion", Auto: 2, Needs: []Need{needSideTurn},
-	Params: DominionParams{Spread: 1, Hunt: 1, Counters: 1, Thrift: 0.4, Push: 0.08, Mass: 1},
+	Params: DominionParams{Spread: 1, Hunt: 1, Counters: 1, Thrift: 0.4, Push: 0.08, Mass: 0.6},
 })
 
 // Each unit makes its best attack, else captures, else advances, and builds are counters.
+// Without search it does better with more, cheaper units.
 var _ = define("greedy", &api.Doctrine{
-	Planner: &api.Policy{Name: Dominion.Name, Params: map[string]float64{"hunt": 0, "thrift": 0}},
+	Planner: &api.Policy{Name: Dominion.Name, Params: map[string]float64{"hunt": 0, "thrift": 0, "mass": 1}},
 	Pathing: &api.Policy{Name: Marches.Name, Params: map[string]float64{"caution": 0}},
-	Battle:  &api.Policy{Name: Sorties.Name, Params: map[string]float64{"search": 0, "judgement": 0, "caution": 0, "mend": 0}},
+	Battle:  &api.Policy{Name: Sorties.Name, Params: map[string]float64{"search": 0, "judgement": 0, "caution": 0, "mend": 0, "focus": 0.2}},
 })
