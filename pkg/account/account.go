@@ -39,9 +39,7 @@ func Encode(w *world.World, choices []Choice, survey, refinement []*api.Report) 
 	for i := range choices {
 		c := &choices[i]
 		orders[i] = c.Order
-		if c.Unit != world.Nobody {
-			shift(&orders[i], -w.Units[c.Unit].Cell)
-		}
+		anchor(&orders[i], w)
 		credits = append(credits, e.phrase(c.Engine), e.phrase(c.Reason), shorten(c.Gain))
 	}
 	out := &api.Account{
@@ -51,6 +49,13 @@ func Encode(w *world.World, choices []Choice, survey, refinement []*api.Report) 
 	out.Phrases = e.phrases
 	data, _ := out.MarshalVT() // cannot fail
 	return data
+}
+
+// anchor makes an order's cells offsets from its unit. A site's order is left as it is.
+func anchor(o *world.Order, w *world.World) {
+	if o.Unit != world.Nobody {
+		shift(o, -w.Units[o.Unit].Cell)
+	}
 }
 
 // shift moves an order's cells. As offsets from their units, most are one of a few values.
@@ -141,7 +146,7 @@ func (e *encoder) plans(plans []*api.Plan, out *api.Proposals) {
 		}
 		own := engine.Orders(plan)
 		for i := range own {
-			shift(&own[i], -e.world.Units[own[i].Unit].Cell)
+			anchor(&own[i], e.world)
 			reasons = append(reasons, e.phrase(plan.GetReasons()[i%len(plan.GetReasons())]))
 		}
 		heads, orders = append(heads, int32(len(own)), shorten(plan.GetGain()), plan.GetTier()), append(orders, own...)

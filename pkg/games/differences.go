@@ -33,6 +33,9 @@ func (a *audit) reconcile(w *world.World, recorded *world.Sighting, after *api.O
 		if theirs.Kills == 0 {
 			ours.Kills = 0 // few games keep this count
 		}
+		if after.ActiveSide == nil {
+			ours.Active = 0
+		}
 		if ours != theirs {
 			differences = append(differences, fmt.Sprintf("side %d: the rules give %+v, the recording has %+v", side.GetSide(), ours, theirs))
 		}

@@ -223,7 +223,7 @@ func (m *Marshal) Choose(unit int32) Step {
 			}
 			posts := cells
 			if t.MustStand(weapon) {
-				posts = cells[:1-u.Moved]
+				posts = cells[:world.Flag(u.Moved == 0)]
 			} else if t.Range(u, weapon).Steps == 1 && u.Moved == 0 {
 				posts = t.World.Board.Around(other.Cell)
 			}

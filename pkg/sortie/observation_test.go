@@ -98,6 +98,23 @@ func TestOffersAndBansWhereAllMoveAtOnce(t *testing.T) {
 	}
 }
 
+func TestBadObservationsAreNamed(t *testing.T) {
+	mesh := startMesh(t)
+	for want, observation := range map[string]string{
+		"active_side: it is side 1's": "active_side: 1",
+		"units[0].stats.attack":       "units: [{type: tank, stats: {attack: 1}}]",
+		"units[0].stats.steps":        "units: [{type: tank, stats: {steps: 999}}]",
+		"units[0].ban.cells[0].x":     "units: [{type: tank, ban: {cells: [{x: 99}]}}]",
+		"units[0].offers: the unit":   "units: [{type: tank, side: 1, offers: [{name: dig}]}]",
+		"offers[0].name":              "offers: [{value: 1}]",
+		"offers[0].actions":           "offers: [{name: dig, actions: [{capture: {}}]}]",
+	} {
+		if _, err := mesh.Decide(t.Context(), request(t, observation)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestOddsFavourTheCounter(t *testing.T) {
 	in := request(t, "units: [{id: 1, type: flak}, {id: 2, side: 1, type: gyro, x: 4}, {id: 3, side: 1, type: rifles, x: 20}]")
 	odds, err := api.NewBattleServiceClient(startMesh(t).Conn()).Odds(t.Context(), &api.OddsRequest{
@@ -120,13 +137,13 @@ func armies(t testing.TB, each int) *api.DecideRequest {
 	return in
 }
 
-func TestTheSameIterationsGiveTheSameTurnEvenWhenExplained(t *testing.T) {
+func TestTheSameIterationsGiveTheSameTurnEvenWhenExplainedAndRecorded(t *testing.T) {
 	mesh, in := startMesh(t), armies(t, 8)
 	first, err := mesh.Decide(t.Context(), in)
 	if err != nil {
 		t.Fatal(err)
 	}
-	in.Turn.Explain = new(api.Question)
+	in.Turn.Explain, in.Turn.Record = &api.Question{Picture: true}, true
 	second, err := mesh.Decide(t.Context(), in)
 	orders := first.GetAnswer().GetOrders()
 	if err != nil || len(orders) == 0 || !slices.EqualFunc(orders, second.GetAnswer().GetOrders(), func(a, b *api.Order) bool { return proto.Equal(a, b) }) {

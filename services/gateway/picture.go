@@ -38,7 +38,9 @@ func (d *Decision) errands(reports []*api.Report) (errands []*api.Errand) {
 	n := len(d.World.Units)
 	goals, routes, reasons := make([][]*api.Goal, n), make([][]int32, n), make([]string, n)
 	for _, c := range d.Choices {
-		reasons[c.Unit] = c.Reason
+		if c.Unit != world.Nobody {
+			reasons[c.Unit] = c.Reason
+		}
 	}
 	for _, report := range reports {
 		for _, goal := range report.GetGoals() {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/search"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
@@ -79,7 +80,7 @@ func (m *match) begin(in *api.Turn) (*turn, error) {
 	var offers []world.Offer
 	if err == nil {
 		offers, err = m.rules.ReadOffers(m.memory.World, m.side, in.GetObservation())
-		err = cmp.Or(err, m.memory.World.ReadBans(in.GetObservation()), m.rules.CheckTurn(m.memory.World))
+		err = cmp.Or(err, m.memory.World.ReadBans(in.GetObservation()), m.rules.CheckTurn(m.memory.World), m.checkActive())
 	}
 	if err != nil {
 		return nil, fault.In("observation", err)
@@ -87,6 +88,14 @@ func (m *match) begin(in *api.Turn) (*turn, error) {
 	w := m.memory.World
 	seed := uint64(search.NewRand(in.GetSeed(), uint64(w.Turn)))
 	return &turn{match: m, world: w, packed: w.Pack(), budget: in.GetBudget(), seed: seed, offers: offers, question: in.GetExplain()}, nil
+}
+
+// checkActive refuses a turn that the observation gives to another side.
+func (m *match) checkActive() error {
+	if active := rules.ActiveSide(m.memory.World); active != world.Nobody && active != m.side {
+		return fault.At("active_side", "it is side %d's turn, but the match is side %d's", active, m.side)
+	}
+	return nil
 }
 
 // finish writes the answer, and remembers the orders.

@@ -31,12 +31,16 @@ var Code = engine.Implement(doctrine.Dominion, survey, nil)
 type council struct {
 	*sortie.Scene
 	*doctrine.DominionParams
-	turn     *engine.Turn
-	directed []bool // by unit
+	turn       *engine.Turn
+	directed   []bool // by unit
+	leastPrize float32
 }
 
 func survey(t *engine.Turn, p *doctrine.DominionParams) {
-	c := &council{sortie.Open(t, sortie.RecruitTier), p, t, make([]bool, len(t.World.Units))}
+	c := &council{sortie.Open(t, sortie.RecruitTier), p, t, make([]bool, len(t.World.Units)), 0}
+	if len(c.Prize) > 0 {
+		c.leastPrize = slices.Min(c.Prize)
+	}
 	c.Watch()
 	c.sendBuildersHome()
 	if p.Spread > 0 {
@@ -117,7 +121,7 @@ func (c *council) shareSites() {
 }
 
 // modest is a site's prize as seen from afar. One that wins the game will be defended, so it counts for little more than the others.
-func (c *council) modest(site int32) float32 { return min(c.Prize[site], 2*slices.Min(c.Prize)+1) }
+func (c *council) modest(site int32) float32 { return min(c.Prize[site], 2*c.leastPrize+1) }
 
 // employ finds work for a unit that has no site to take.
 func (c *council) employ(unit int32) {
