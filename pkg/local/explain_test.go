@@ -152,3 +152,26 @@ func TestEveryGamesOrdersAreExplainedAndJudged(t *testing.T) {
 		})
 	}
 }
+
+func TestAnOrderThatNoEngineWeighedIsPlayedOut(t *testing.T) {
+	game, err := builtin.Find("../games/conquest/game.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	referee, _ := game.NewReferee(games.Setup{})
+	off := &api.Policy{Off: true}
+	request := &api.DecideRequest{Match: referee.Match(0), Turn: &api.Turn{Observation: referee.Observe(0)}}
+	request.Match.Doctrine = &api.Doctrine{Planner: off, Battle: off}
+	send := func(count int32) *api.Order {
+		return &api.Order{Node: "west", Actions: []*api.Action{{Kind: &api.Action_Send{Send: &api.SendAction{To: "hub", Count: count}}}}}
+	}
+	verdicts := explained(t, request, &api.Question{Orders: []*api.Order{send(10), send(11)}}).GetExplanation().GetVerdicts()
+	referee.Step(nil)
+	forgone := float32(referee.World().Units[0].Count - 10) // what the ten grow by if they stay
+	if o := verdicts[0].GetOption(); o.GetText() != "send 10 to hub" || o.GetEngine() != "gateway" || verdicts[0].GetRegret() != forgone || forgone == 0 {
+		t.Errorf("sending all: %v", verdicts[0])
+	}
+	if verdicts[1].GetIllegal() == "" {
+		t.Errorf("sending too many: %v", verdicts[1])
+	}
+}
