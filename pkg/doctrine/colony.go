@@ -81,6 +81,7 @@ type SampleParams struct {
 	Loss      float64 `param:"loss 0 3"`        // a dead friend
 	Crowd     float64 `param:"crowd 0 2"`       // added to a kill where friends far outnumber enemies
 	Bystander float64 `param:"bystander 0 1"`   // the share of a kill lost among many sides, where others gain by a trade
+	Finish    float64 `param:"finish 0 1"`      // a kill is multiplied by this times our lead in numbers, if that is more
 	Guard     float64 `param:"guard 0 10"`      // added to a kill right at our own base
 	Raze      float64 `param:"raze 0 100"`      // surviving on the other side's base
 	Approach  float64 `param:"approach 0 0.5"`  // a step towards the nearest enemy
@@ -98,7 +99,7 @@ type SampleParams struct {
 var Sample = register(Policy{
 	Engine: Battle, Name: "sample", Needs: []Need{needSteps, needOutnumber}, Auto: 10,
 	Params: SampleParams{
-		Kill: 0.8, Loss: 1, Crowd: 0.4, Bystander: 0.5, Guard: 2, Raze: 20, Approach: 0.003, Press: 0.005, Cornered: 0.2, Position: 0.2,
+		Kill: 0.8, Loss: 1, Crowd: 0.4, Bystander: 0.5, Finish: 0.6, Guard: 2, Raze: 20, Approach: 0.003, Press: 0.005, Cornered: 0.2, Position: 0.2,
 		Wary: 12, Learning: 0.3, Heat: 0.01, Think: 4, ThinkEach: 0.08,
 	},
 })
@@ -108,6 +109,6 @@ var _ = define("influence", &api.Doctrine{
 	Planner: &api.Policy{Off: true},
 	Pathing: &api.Policy{Name: Influence.Name},
 	Battle: &api.Policy{Name: Sample.Name, Params: map[string]float64{
-		"kill": 1, "loss": 0.8, "crowd": 0, "bystander": 0, "guard": 0, "raze": 0, "approach": 0.01, "press": 0, "cornered": 0, "position": 0, "wary": 64, "learning": 0,
+		"kill": 1, "loss": 0.8, "crowd": 0, "bystander": 0, "finish": 0, "guard": 0, "raze": 0, "approach": 0.01, "press": 0, "cornered": 0, "position": 0, "wary": 64, "learning": 0,
 	}},
 })

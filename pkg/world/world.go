@@ -160,3 +160,15 @@ func Flag(set bool) int32 {
 
 // Rivals counts the other sides that are known of. There is always at least one.
 func (w *World) Rivals() int { return max(len(w.Sides)-1, 1) }
+
+// ShareHeld gives the share of some cells that have been in view in the last ten turns.
+func (w *World) ShareHeld(cells []board.Cell) float64 {
+	const lately = 10
+	held := 0
+	for _, c := range cells {
+		if w.Age == nil || w.Age[c] < lately {
+			held++
+		}
+	}
+	return float64(held) / float64(max(len(cells), 1))
+}

@@ -35,6 +35,7 @@ type theatre struct {
 	footing           rules.Footing
 	standing          world.Occupancy
 	bases, enemyBases []board.Cell
+	spare             float64     // multiplies the worth of a kill
 	home              *path.Field // the distances from our bases, up to baseSpan
 }
 
@@ -81,6 +82,7 @@ func (th *theatre) fights(groups [][]int32) []*fight {
 		th.home.Seed(base)
 	}
 	th.home.Spread(baseSpan)
+	th.spare = th.livesToSpare()
 	fights := make([]*fight, len(groups))
 	for i, units := range groups {
 		fights[i] = th.newFight(units)
@@ -174,14 +176,32 @@ func (th *theatre) stakes(f *fighter) rules.Entrant {
 // killWorth rises where we have units to spare, and near our bases.
 func (th *theatre) killWorth(enemy *fighter) float64 {
 	const plenty = 10
-	spare := float64(enemy.rivals-enemy.allies) / plenty
-	worth := th.Kill + th.Crowd*min(max(spare, 0), 1)
+	surplus := float64(enemy.rivals-enemy.allies) / plenty
+	worth := th.Kill + th.Crowd*min(max(surplus, 0), 1)
 	worth *= 1 - th.Bystander*(1-1/float64(th.World.Rivals()))
+	worth *= th.spare
 	if cell := enemy.options[0].cell; th.home.Has(cell) {
 		nearness := 1 - float64(th.home.Dist[cell])/(baseSpan+1)
 		worth += th.Guard * nearness * nearness
 	}
 	return worth
+}
+
+// livesToSpare is 1 until our army dwarfs all that the enemy can have. Then it rises, so that we pay
+// what it costs to force the last passes, and a won game does not end in a draw.
+func (th *theatre) livesToSpare() float64 {
+	const fewest, most = 20, 4
+	w := th.World
+	own := float64(len(w.UnitsOf(th.Side)))
+	known := float64(len(w.Units)) - own
+	if th.Finish == 0 || own < fewest || own*th.Finish < known || len(th.bases) == 0 {
+		return 1
+	}
+	ground := path.NewField(th.board, w.Terrain, th.Rules.Walls())
+	defer ground.Release()
+	ground.From(th.bases[0], path.Unreached)
+	hidden := 2 * own * (1 - w.ShareHeld(ground.Reached())) // as many as ours, were half the ground unseen
+	return min(max(th.Finish*own/(known+hidden), 1), most)
 }
 
 func (th *theatre) measureClosing(f *fight, i int32) {

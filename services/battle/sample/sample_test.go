@@ -105,6 +105,16 @@ func TestAChasedUnitTurnsAwayFromACorner(t *testing.T) {
 	}
 }
 
+func TestAWonGameIsWorthAnEvenTrade(t *testing.T) {
+	for reserves, want := range map[int]string{5: "-", 40: "e"} {
+		p := sketch.Draw(t, "#a.#b#"+strings.Repeat("#", 20)+"0"+strings.Repeat("a", reserves), sketch.NoWrap)
+		turn := p.Turn(50)
+		if Refine(turn, defaults()); steps(p, turn.Report) != want {
+			t.Errorf("with %d in reserve it plays %s, want %s", reserves, steps(p, turn.Report), want)
+		}
+	}
+}
+
 func TestHabitsAreLearnt(t *testing.T) {
 	p := sketch.Draw(t, "....... .a..b.. .......", sketch.NoWrap)
 	chanceOfStaying := func(notes []byte) float32 {

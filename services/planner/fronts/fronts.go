@@ -72,14 +72,7 @@ func (c *command) chooseStance() string {
 		}
 		return hold
 	}
-	const lately = 10
-	held := 0
-	for _, cell := range c.home.Reached() {
-		if w.Age[cell] < lately {
-			held++
-		}
-	}
-	if float64(held) > c.Commit*float64(len(c.home.Reached()))*2/float64(1+w.Rivals()) {
+	if w.ShareHeld(c.home.Reached()) > c.Commit*2/float64(1+w.Rivals()) {
 		return attack
 	}
 	return hold
