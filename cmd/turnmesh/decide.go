@@ -6,9 +6,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
@@ -39,18 +41,22 @@ func (c *decideCmd) Run(ctx context.Context, std *streams) error {
 	if err != nil {
 		return fmt.Errorf("%s: %s", c.Request, status.Convert(err).Message())
 	}
-	raw, err := protojson.Marshal(response)
+	return printMessage(std.out, response, c.JSON)
+}
+
+func printMessage(out io.Writer, message proto.Message, oneLine bool) error {
+	raw, err := protojson.Marshal(message)
 	if err != nil {
 		return err
 	}
 	var text bytes.Buffer // protojson's own spacing varies on purpose
-	if c.JSON {
+	if oneLine {
 		err = json.Compact(&text, raw)
 	} else {
 		err = json.Indent(&text, raw, "", "  ")
 	}
 	if err == nil {
-		_, err = fmt.Fprintln(std.out, &text)
+		_, err = fmt.Fprintln(out, &text)
 	}
 	return err
 }

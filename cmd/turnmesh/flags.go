@@ -53,13 +53,17 @@ func (f *gatewayFlags) connect(ctx context.Context, std *streams) (c *client.Cli
 // meshFlags say which mesh to use, and how long it may take.
 type meshFlags struct {
 	gatewayFlags
+	budgetFlags
+}
+
+type budgetFlags struct {
 	Think      *time.Duration `help:"CPU time to search each turn, such as 10ms. Left out, the doctrine chooses." placeholder:"TIME"`
 	Iterations *int64         `help:"Search this many iterations in place of a thinking time, which makes play repeatable. 0 turns search off." placeholder:"N"`
 	Deadline   *time.Duration `help:"Answer each turn within this time. Left out, it follows the game's limit, or is 1s." placeholder:"TIME"`
 }
 
 // over sets what the flags give in a budget.
-func (f *meshFlags) over(budget *api.Budget) (*api.Budget, error) {
+func (f *budgetFlags) over(budget *api.Budget) (*api.Budget, error) {
 	switch {
 	case f.Think != nil && *f.Think < 0, f.Iterations != nil && *f.Iterations < 0:
 		return nil, errors.New("--think and --iterations cannot be negative")

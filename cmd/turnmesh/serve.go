@@ -21,11 +21,12 @@ import (
 	"github.com/turnmesh/turnmesh/services/gateway"
 )
 
-var _ = command[serveCmd]("serve", "Serve the mesh over gRPC: all four services on one port, or one of them.")
+var _ = command[serveCmd]("serve", "Serve the mesh over gRPC and HTTP: all four services on one port, or one of them.")
 
 type serveCmd struct {
 	Service string `arg:"" optional:"" enum:"all,gateway,pathing,battle,planner" default:"all" help:"gateway, pathing, battle or planner. Left out, all four."`
 	Listen  string `placeholder:"ADDR" help:"Where to listen. The default is 127.0.0.1:7400, or for pathing, battle and planner 7401 to 7403."`
+	sidecarFlags
 
 	Pathing    string        `group:"Gateway" placeholder:"ADDR" help:"The pathing engine: host:port, or several with commas."`
 	Battle     string        `group:"Gateway" placeholder:"ADDR" help:"The battle engine."`
@@ -62,6 +63,8 @@ func (c *serveCmd) Validate() error {
 		}
 	}
 	switch {
+	case c.Threads < 0:
+		return errors.New("--threads must be positive")
 	case c.Service == "gateway" && (c.Pathing == "" || c.Battle == "" || c.Planner == ""):
 		return errors.New(`a gateway alone needs --pathing, --battle and --planner; "turnmesh serve" runs all four services`)
 	case !c.hasGateway() && (c.Pathing+c.Battle+c.Planner+c.EngineCA+c.Replay != "" || c.MaxMatches != 0):
@@ -73,6 +76,11 @@ func (c *serveCmd) Validate() error {
 }
 
 func (c *serveCmd) Run(ctx context.Context, std *streams) error {
+	ctx, restore := c.confine(ctx)
+	defer restore()
+	if c.Sidecar {
+		c.Listen = cmp.Or(c.Listen, "127.0.0.1:0")
+	}
 	name := "turnmesh"
 	if c.Service != "all" {
 		name += "-" + c.Service
@@ -108,6 +116,9 @@ func (c *serveCmd) Run(ctx context.Context, std *streams) error {
 		where = append(where, "monitor", monitor.Addr)
 	}
 	log.Info("listening", where...)
+	if c.Sidecar {
+		fmt.Fprintln(std.out, server.Address())
+	}
 
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve() }()

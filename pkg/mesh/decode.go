@@ -76,12 +76,12 @@ func count(data []byte, message protoreflect.MessageDescriptor, items *int, dept
 				continue
 			}
 			if limit = 0; field.Cardinality() == protoreflect.Repeated {
-				limit = cmp.Or(listLimits[field.FullName()], maxList)
+				limit = listLimit(field)
 			}
 		}
 		if length := &lengths[field.Index()%len(lengths)]; limit > 0 {
 			if *length++; *length > limit {
-				return fault.At(string(field.Name()), "there are too many; the limit is %d", limit)
+				return tooLong(field)
 			}
 		}
 		if limit > 0 || field.Message() != nil {
@@ -89,7 +89,7 @@ func count(data []byte, message protoreflect.MessageDescriptor, items *int, dept
 				*items += size / 8 // packed, each byte may become eight
 			}
 			if *items++; *items > MaxItems || depth > maxDepth {
-				return fault.At(string(field.Name()), "the message holds too many items; the limit is %d", MaxItems)
+				return tooManyItems(field)
 			}
 		}
 		if inner := field.Message(); inner != nil {
@@ -100,6 +100,18 @@ func count(data []byte, message protoreflect.MessageDescriptor, items *int, dept
 		}
 	}
 	return nil
+}
+
+func listLimit(field protoreflect.FieldDescriptor) int {
+	return cmp.Or(listLimits[field.FullName()], maxList)
+}
+
+func tooLong(field protoreflect.FieldDescriptor) error {
+	return fault.At(string(field.Name()), "there are too many; the limit is %d", listLimit(field))
+}
+
+func tooManyItems(in protoreflect.Descriptor) error {
+	return fault.At(string(in.Name()), "the message holds too many items; the limit is %d", MaxItems)
 }
 
 func malformed(message protoreflect.MessageDescriptor, err error) error {

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"context"
+	"errors"
 	"net"
 	"runtime"
 	"slices"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
@@ -25,11 +25,12 @@ const (
 	maxIdle = 30 * time.Minute
 )
 
-// Server offers services on one port, with health checks and reflection.
+// Server offers services on one port: over gRPC, with health checks and reflection, and over HTTP/1.
 type Server struct {
 	grpc     *grpc.Server
 	health   *health.Server
-	listener net.Listener
+	web      *web
+	port     *port
 	stopping sync.Once
 }
 
@@ -39,25 +40,25 @@ func Listen(address string, access Access, log hclog.Logger) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	handling := handling{log}
+	handling, guard := handling{log}, access.guard()
 	options := []grpc.ServerOption{
 		grpc.ForceServerCodecV2(codec{}), grpc.MaxRecvMsgSize(MaxMessage), grpc.MaxSendMsgSize(MaxMessage),
 		grpc.MaxHeaderListSize(maxHeaders), grpc.MaxConcurrentStreams(maxStreams), grpc.ConnectionTimeout(handshakeWait),
-		grpc.InTapHandle(access.guard()), grpc.UnaryInterceptor(handling.unary), grpc.StreamInterceptor(handling.stream),
+		grpc.InTapHandle(guard), grpc.UnaryInterceptor(handling.unary), grpc.StreamInterceptor(handling.stream),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 3 * pingEvery, Timeout: 3 * pingEvery, MaxConnectionIdle: maxIdle}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: pingEvery / 2, PermitWithoutStream: true}),
 		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(16 * window),
 		grpc.ReadBufferSize(bufferSize / 2), grpc.WriteBufferSize(bufferSize / 2),
 		grpc.NumStreamWorkers(uint32(2 * runtime.GOMAXPROCS(0))), // their stacks are grown once, not in every call
 	}
-	if access.TLS != nil {
-		options = append(options, grpc.Creds(credentials.NewTLS(access.TLS)))
-	}
 	listener, err := net.ListenTCP("tcp", resolved)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{grpc: grpc.NewServer(options...), health: health.NewServer(), listener: listener}
+	s := &Server{
+		grpc: grpc.NewServer(options...), health: health.NewServer(),
+		web: newWeb(access, resolved.IP.IsLoopback(), guard, handling), port: newPort(listener, access.TLS),
+	}
 	grpc_health_v1.RegisterHealthServer(s.grpc, s.health)
 	reflection.Register(s.grpc)
 	return s, nil
@@ -73,14 +74,21 @@ func (s *Server) RegisterService(service *grpc.ServiceDesc, implementation any) 
 		}
 	}
 	s.grpc.RegisterService(&careful, implementation)
+	s.web.offer(service, implementation)
 	s.health.SetServingStatus(service.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
 }
 
 // Address is where the server listens, with the port that was picked if none was given.
-func (s *Server) Address() string { return s.listener.Addr().String() }
+func (s *Server) Address() string { return s.port.listener.Addr().String() }
 
 // Serve takes calls until Stop.
-func (s *Server) Serve() error { return s.grpc.Serve(s.listener) }
+func (s *Server) Serve() error {
+	go func() { _ = s.web.Serve(s.port.web) }() // it ends with the port
+	if err := s.grpc.Serve(s.port.native); !errors.Is(err, net.ErrClosed) {
+		return err
+	}
+	return nil
+}
 
 // Ready reports whether the server wants new calls.
 func (s *Server) Ready() bool {
@@ -101,10 +109,15 @@ func (s *Server) stop(grace time.Duration) {
 		s.grpc.GracefulStop()
 		close(stopped)
 	}()
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	if s.web.Shutdown(ctx) != nil {
+		_ = s.web.Close()
+	}
 	select {
 	case <-stopped:
-	case <-time.After(grace):
+	case <-ctx.Done():
 		go s.grpc.Stop() // it would wait for a handler that is stuck
 	}
-	_ = s.listener.Close() // in case it never served
+	_ = s.port.listener.Close() // in case it never served
 }

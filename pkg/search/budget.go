@@ -16,7 +16,8 @@ import (
 const yieldEvery = 500 * time.Microsecond
 
 // cores holds a token for each running search, so that there are never more than can run at once.
-var cores = make(chan struct{}, runtime.GOMAXPROCS(0))
+// It is made on first use, once a program has had the chance to cap its threads.
+var cores = sync.OnceValue(func() chan struct{} { return make(chan struct{}, runtime.GOMAXPROCS(0)) })
 
 // waiting counts the requests in this process that are searching or want to.
 var waiting atomic.Int32
@@ -73,7 +74,7 @@ func (b *Budget) workers() int {
 		return 1
 	}
 	left := max(time.Until(b.stop), 1)
-	idle := cap(cores) - int(waiting.Load())
+	idle := cap(cores()) - int(waiting.Load())
 	return max(1, min(int((b.think+left-1)/left), idle))
 }
 
@@ -133,7 +134,7 @@ func (b *Budget) work(first, stride int, weights []int, quotas []int64, step fun
 	if !b.acquire() {
 		return
 	}
-	defer func() { <-cores }()
+	defer func() { <-cores() }()
 	start := time.Now()
 	limit := time.Duration(1<<63 - 1)
 	if !b.stop.IsZero() {
@@ -166,8 +167,8 @@ func (b *Budget) work(first, stride int, weights []int, quotas []int64, step fun
 			if runtime.Gosched(); b.abandoned() || quotas == nil && b.settled.Load() {
 				return
 			}
-			if crowd := int(waiting.Load()); quotas == nil && crowd > cap(cores) {
-				share = b.think * time.Duration(cap(cores)) / time.Duration(crowd)
+			if crowd := int(waiting.Load()); quotas == nil && crowd > cap(cores()) {
+				share = b.think * time.Duration(cap(cores())) / time.Duration(crowd)
 			}
 		}
 		step(next)
@@ -178,7 +179,7 @@ func (b *Budget) work(first, stride int, weights []int, quotas []int64, step fun
 // acquire waits for a core, unless the time runs out first.
 func (b *Budget) acquire() bool {
 	select {
-	case cores <- struct{}{}:
+	case cores() <- struct{}{}:
 		return true
 	default:
 	}
@@ -187,7 +188,7 @@ func (b *Budget) acquire() bool {
 		expired = time.After(time.Until(b.stop))
 	}
 	select {
-	case cores <- struct{}{}:
+	case cores() <- struct{}{}:
 		return true
 	case <-expired:
 	case <-b.cancelled:

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/turnmesh/turnmesh/pkg/client"
+	"github.com/turnmesh/turnmesh/pkg/mesh"
 	"github.com/turnmesh/turnmesh/pkg/replay"
 )
 
@@ -73,7 +73,7 @@ func (v *Viewer) Handler(public bool) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store") // another replay may be served on this port next
-		if host := (&url.URL{Host: r.Host}).Hostname(); !public && host != "localhost" && net.ParseIP(host) == nil {
+		if !public && mesh.NamesHost(r) {
 			http.Error(w, "open this page by the address that turnmesh view printed", http.StatusForbidden)
 			return
 		}
