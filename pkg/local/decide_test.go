@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
@@ -23,14 +24,19 @@ const skirmishPicture = `
 	.*..a...b........1..
 	....................`
 
-func localGateway(t testing.TB) api.GatewayServiceClient {
+func localConn(t testing.TB) grpc.ClientConnInterface {
 	t.Helper()
 	mesh, err := local.Start()
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = mesh.Close() })
-	return api.NewGatewayServiceClient(mesh.Conn())
+	return mesh.Conn()
+}
+
+func localGateway(t testing.TB) api.GatewayServiceClient {
+	t.Helper()
+	return api.NewGatewayServiceClient(localConn(t))
 }
 
 func sameOrders(a, b *api.Answer) bool {

@@ -148,7 +148,7 @@ func (s *climb) playTurn() {
 				continue
 			case ours && s.turn == 0:
 				order = s.trial.open(c, unit)
-			case ours:
+			case ours && int(u.ID) < len(s.trial.parts): // one spawned since has no part, and does as the enemy does
 				c.Look(unit)
 				order = c.Drill(c.Temper(s.trial.parts[u.ID].stance))
 			default:

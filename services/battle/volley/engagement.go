@@ -101,7 +101,7 @@ func cutOut(t *engine.Turn, stats *fight.Stats, roleOf func(unit int32) role) *e
 		}
 	}
 	slices.SortFunc(e.index, func(a, b int32) int { return cmp.Compare(w.Units[a].ID, w.Units[b].ID) })
-	e.scene = &world.World{Board: w.Board, Turn: w.Turn, Terrain: w.Terrain, Sides: slices.Clone(w.Sides)}
+	e.scene = &world.World{Board: w.Board, Turn: w.Turn, Terrain: w.Terrain, Sides: slices.Clone(w.Sides), Stats: w.Stats}
 	e.scene.Sites = slices.DeleteFunc(slices.Clone(w.Sites), func(s world.Site) bool { return !t.Rules.Sites[s.Type].Blocks })
 	for id, i := range e.index {
 		u, part := w.Units[i], roleOf(i)
