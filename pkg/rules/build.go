@@ -113,9 +113,9 @@ func (*Build) perform(s *Stepper, unit int32, a *world.Action) error {
 	}
 	*purse -= cost
 	u.ActWait += builder.Cooldown
-	s.enlist(u.Side, a.Target, at)
-	if s.rehearsing() && s.rules.Fog && a.Cell == board.Nowhere {
-		s.standing[at] = 0 // the side cannot know which cell the rules will choose
+	// Under fog a side cannot know which cell the rules will choose, so none counts against its other orders.
+	if !s.rehearsing() || !s.rules.Fog || a.Cell != board.Nowhere {
+		s.enlist(u.Side, a.Target, at)
 	}
 	return nil
 }

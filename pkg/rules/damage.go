@@ -196,6 +196,6 @@ func (s *Stepper) wound(victim *world.Unit, damage, by int32) {
 		victim.Health = 0
 		s.world.Sides[by].Kills = min(s.world.Sides[by].Kills+1, world.MaxAmount)
 	} else if victim.Count > 1 {
-		victim.Count = min(victim.Count, (victim.Health-1)/s.rules.Units[victim.Type].Health+1)
+		victim.Count = min(victim.Count, (victim.Health-1)/s.rules.FullHealth(s.world, victim)+1)
 	}
 }

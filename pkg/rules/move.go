@@ -109,6 +109,9 @@ func (m *Move) screen(s *screening) {
 		moved[unit] = true
 		return nil
 	})
+	if s.rules.Allows(world.Strike) || s.rules.Allows(world.Build) {
+		s.rehearse(m) // they are judged from where the steps lead
+	}
 }
 
 func (m *Move) run(s *Stepper) {
@@ -118,13 +121,16 @@ func (m *Move) run(s *Stepper) {
 	}
 	units := s.world.Units
 	for i := range s.orders {
-		if o := &s.orders[i]; units[o.Unit].Health > 0 {
+		if o := &s.orders[i]; s.stands(i) && units[o.Unit].Health > 0 {
 			u, to := &units[o.Unit], s.world.Destination(o)
 			if s.rules.cools && to != u.Cell {
 				u.MoveWait += s.rules.Kits[u.Type].StepCooldown(s.world.Board, s.world.Board.Way(u.Cell, to))
 			}
 			u.Cell = to
 		}
+	}
+	if s.rehearsing() {
+		return // the enemy may yet get out of the way
 	}
 	s.locate()
 	for i := range units {

@@ -76,7 +76,7 @@ func New(spec *api.Rules) (*Rules, error) {
 	if r.SideTurn = Find[*SideTurn](r); r.SideTurn != nil {
 		return r, r.fitSideTurn()
 	}
-	return r, cmp.Or(r.refuseSideTurnTraits(), r.fitTraits())
+	return r, cmp.Or(r.refuseSideTurnTraits(), r.fitTraits(), r.refuseSharedActions())
 }
 
 func (r *Rules) newPhase(in *api.Phase) (phase, error) {

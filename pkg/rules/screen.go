@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/turnmesh/turnmesh/pkg/fault"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
@@ -102,13 +103,31 @@ func (r *Rules) Allows(kind world.Kind) bool {
 	return false
 }
 
+// refuseSharedActions refuses two phases for one kind of action, since no order could satisfy both.
+func (r *Rules) refuseSharedActions() error {
+	var taken [world.Capture + 1]bool
+	for i, p := range r.phases {
+		for kind := range world.Kind(len(taken)) {
+			if judge, ok := p.(ordered); ok && judge.carriesOut(kind) {
+				if taken[kind] {
+					return fault.InItem("phases", i, fault.At("mechanism", "an earlier phase carries out %s actions already; keep one", kind))
+				}
+				taken[kind] = true
+			}
+		}
+	}
+	return nil
+}
+
 // each judges the actions of a kind in the orders not yet refused.
 func (s *screening) each(kind world.Kind, judge func(unit int32, a *world.Action) error) {
 	for i := range s.orders {
 		o := &s.orders[i]
 		for j := range o.Actions {
 			if s.faults[i] == nil && o.Actions[j].Kind == kind {
-				s.faults[i] = judge(o.Unit, &o.Actions[j])
+				if s.faults[i] = judge(o.Unit, &o.Actions[j]); s.faults[i] != nil && s.trial != nil {
+					s.trial.refused = true
+				}
 			}
 		}
 	}
