@@ -1,0 +1,7 @@
+base: aggressive
+battle:
+  "off": true
+pathing:
+  "off": true
+planner:
+  name: rush

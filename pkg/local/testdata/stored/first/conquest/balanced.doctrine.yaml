@@ -1,0 +1,7 @@
+base: balanced
+battle:
+  "off": true
+pathing:
+  "off": true
+planner:
+  name: attraction
