@@ -152,6 +152,9 @@ func (c *Commander) Contact(a, b *world.Unit) int32 {
 	return max(c.contact[a.Type], c.contact[b.Type])
 }
 
+// WidestContact is the greatest Contact of any two units.
+func (c *Commander) WidestContact() int32 { return slices.Max(c.contact) }
+
 // Sees reports whether a unit has a cell in its own sight.
 func (c *Commander) Sees(u *world.Unit, cell board.Cell) bool {
 	return c.board.Within(u.Cell, cell, c.sight[u.Type])

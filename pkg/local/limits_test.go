@@ -44,8 +44,20 @@ func TestTheLargestBoardIsPlayedAndRemembered(t *testing.T) {
 }
 
 func BenchmarkLargestBoard(b *testing.B) {
-	gateway, request := localGateway(b), largestRequest(time.Second)
-	degraded := 0.0
+	b.Run("outnumber", func(b *testing.B) { benchmarkTurns(b, largestRequest(time.Second)) })
+	b.Run("strike", func(b *testing.B) {
+		request := largestRequest(time.Second)
+		spec := request.GetMatch().GetRules()
+		spec.UnitTypes[0].Health, spec.UnitTypes[0].Weapon = 10, &api.Weapon{Damage: 2, Range: &api.Radius{Squared: 16}}
+		spec.Phases[0].GetMove().Collision = api.Collision_COLLISION_BLOCKS
+		spec.Phases = []*api.Phase{spec.GetPhases()[0], {Mechanism: &api.Phase_Strike{Strike: new(api.Strike)}}}
+		benchmarkTurns(b, request)
+	})
+}
+
+func benchmarkTurns(b *testing.B, request *api.DecideRequest) {
+	b.Helper()
+	gateway, degraded := localGateway(b), 0.0
 	for b.Loop() {
 		out, err := gateway.Decide(b.Context(), request)
 		if err != nil {

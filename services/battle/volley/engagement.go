@@ -43,68 +43,90 @@ type engagement struct {
 // engagements joins units of ours and enemies that are in contact, or nearly so, into fights.
 func engagements(t *engine.Turn, c *fight.Commander) (found []*engagement) {
 	w := t.World
-	roles, groups := make([]role, len(w.Units)), newForest(len(w.Units))
-	own := w.UnitsOf(t.Side)
-	for j := range int32(len(w.Units)) {
-		enemy := &w.Units[j]
-		if p := &c.Types[enemy.Type]; enemy.Side == t.Side || p.Mobile && float32(enemy.Age) > freshSteps*p.Pace {
-			continue
-		}
-		for _, i := range own {
-			contact := c.Contact(&w.Units[i], enemy)
-			if contact < 0 {
-				continue
-			}
-			squared, part := w.Board.Squared(w.Units[i].Cell, enemy.Cell), combatant
-			if reach := fight.Root(contact) + support; float32(squared) > reach*reach {
-				continue
-			} else if squared > contact {
-				part = supporter
-			}
-			roles[i], roles[j] = max(roles[i], part), max(roles[j], part)
-			groups.join(i, j)
+	field := newBattlefield(t, c.Stats)
+	groups := field.group(c)
+	members := make([][]int32, len(w.Units)) // by root
+	for unit, part := range field.roles {
+		if part != bystander {
+			root := groups.root(int32(unit))
+			members[root] = append(members[root], int32(unit))
 		}
 	}
-	done := make([]bool, len(w.Units))
-	for _, i := range own {
-		if root := groups.root(i); roles[i] == combatant && !done[root] {
-			done[root] = true
-			found = append(found, cutOut(t, c.Stats, func(unit int32) role {
-				if groups.root(unit) != root {
-					return bystander
-				}
-				return roles[unit]
-			}))
+	for _, i := range w.UnitsOf(t.Side) {
+		if root := groups.root(i); field.roles[i] == combatant && members[root] != nil {
+			found, members[root] = append(found, field.cutOut(members[root])), nil
 		}
 	}
 	return found
 }
 
-// cutOut makes the scene for the units that have a role, and those who stand in their way.
-func cutOut(t *engine.Turn, stats *fight.Stats, roleOf func(unit int32) role) *engagement {
+// battlefield is what a turn's engagements are cut from.
+type battlefield struct {
+	*engine.Turn
+	stats     *fight.Stats
+	columns   columns
+	roles     []role       // by unit, each in its own engagement
+	fixed     []int32      // the units that cannot move
+	obstacles []world.Site // the sites that block
+}
+
+func newBattlefield(t *engine.Turn, stats *fight.Stats) *battlefield {
 	w := t.World
-	e := &engagement{side: t.Side}
-	var others []int32
-	for i := range int32(len(w.Units)) {
-		if roleOf(i) != bystander {
-			e.index = append(e.index, i)
-		} else {
-			others = append(others, i)
+	f := &battlefield{Turn: t, stats: stats, columns: newColumns(w), roles: make([]role, len(w.Units))}
+	f.obstacles = slices.DeleteFunc(slices.Clone(w.Sites), func(s world.Site) bool { return !t.Rules.Sites[s.Type].Blocks })
+	for i := range w.Units {
+		if !stats.Types[w.Units[i].Type].Mobile {
+			f.fixed = append(f.fixed, int32(i))
 		}
 	}
-	members := e.index
-	for _, i := range others {
-		u := &w.Units[i]
-		beside := func(member int32) bool { return w.Board.Steps(u.Cell, w.Units[member].Cell) <= 1 }
-		if !stats.Types[u.Type].Mobile || u.Age == 0 && slices.ContainsFunc(members, beside) {
-			e.index = append(e.index, i)
+	return f
+}
+
+// group gives each unit its role, and joins those that are in one fight.
+func (f *battlefield) group(c *fight.Commander) forest {
+	w, groups, widest := f.World, newForest(len(f.World.Units)), int32(fight.Root(c.WidestContact())+support)
+	for j := range int32(len(w.Units)) {
+		enemy := &w.Units[j]
+		if p := &c.Types[enemy.Type]; enemy.Side == f.Side || p.Mobile && float32(enemy.Age) > freshSteps*p.Pace {
+			continue
 		}
+		f.columns.near(enemy.Cell, widest, func(i int32) {
+			contact := c.Contact(&w.Units[i], enemy)
+			if contact < 0 || w.Units[i].Side != f.Side {
+				return
+			}
+			squared, part := w.Board.Squared(w.Units[i].Cell, enemy.Cell), combatant
+			if reach := fight.Root(contact) + support; float32(squared) > reach*reach {
+				return
+			} else if squared > contact {
+				part = supporter
+			}
+			f.roles[i], f.roles[j] = max(f.roles[i], part), max(f.roles[j], part)
+			groups.join(i, j)
+		})
 	}
-	slices.SortFunc(e.index, func(a, b int32) int { return cmp.Compare(w.Units[a].ID, w.Units[b].ID) })
-	e.scene = &world.World{Board: w.Board, Turn: w.Turn, Terrain: w.Terrain, Sides: slices.Clone(w.Sides), Stats: w.Stats}
-	e.scene.Sites = slices.DeleteFunc(slices.Clone(w.Sites), func(s world.Site) bool { return !t.Rules.Sites[s.Type].Blocks })
+	return groups
+}
+
+// cutOut makes the scene for a fight's members, given in rising order, and those who stand in their way.
+func (f *battlefield) cutOut(members []int32) *engagement {
+	t, w, stats := f.Turn, f.World, f.stats
+	e := &engagement{side: t.Side, index: slices.Concat(members, f.fixed)}
+	for _, member := range members {
+		f.columns.near(w.Units[member].Cell, 1, func(i int32) {
+			if u := &w.Units[i]; u.Age == 0 && w.Board.Steps(u.Cell, w.Units[member].Cell) <= 1 {
+				e.index = append(e.index, i)
+			}
+		})
+	}
+	slices.SortFunc(e.index, func(a, b int32) int { return cmp.Or(cmp.Compare(w.Units[a].ID, w.Units[b].ID), cmp.Compare(a, b)) })
+	e.index = slices.Compact(e.index)
+	e.scene = &world.World{Board: w.Board, Turn: w.Turn, Terrain: w.Terrain, Sites: f.obstacles, Sides: slices.Clone(w.Sides), Stats: w.Stats}
 	for id, i := range e.index {
-		u, part := w.Units[i], roleOf(i)
+		u, part := w.Units[i], bystander
+		if _, member := slices.BinarySearch(members, i); member {
+			part = f.roles[i]
+		}
 		u.ID = int32(id)
 		e.scene.Units, e.roles = append(e.scene.Units, u), append(e.roles, part)
 		switch {
