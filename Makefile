@@ -3,6 +3,7 @@ CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/turnmesh
 IMAGE ?= turnmesh:latest
 ARCH ?= $(shell go env GOARCH)
 TESTFLAGS ?=
+LENGTH ?= 1
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 LINTERS := $(CACHE)/buf-1.66.0+golangci-lint-2.12.2
@@ -68,7 +69,7 @@ test-k8s: $(KUBERNETES)/bin/kubectl
 
 # The reliability figures of docs/benchmarks.md: about an hour, on an otherwise idle machine.
 test-long:
-	TURNMESH_LONG=1 go test -count=1 -v -timeout 2h -run 'TestLong$(ONLY)' ./internal/e2e
+	TURNMESH_LONG=$(LENGTH) go test -count=1 -v -timeout 2h -run 'TestLong$(ONLY)' ./internal/e2e
 
 # Writes dist/image.tar, for docker load, ctr images import, kind load image-archive or crane push.
 image:
