@@ -34,6 +34,9 @@ type Policy struct {
 	Auto int
 }
 
+// PlainParams is empty, for a policy that has nothing to set.
+type PlainParams struct{}
+
 // Need is something that a game must have.
 type Need struct {
 	What string // completes "it needs ..."

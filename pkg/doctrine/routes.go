@@ -1,7 +1,13 @@
 package doctrine
 
-// RouteParams is empty: a route is as short as it can be without crossing a threat.
-type RouteParams struct{}
+import "github.com/turnmesh/turnmesh/pkg/rules"
 
 // Routes steers units to the planner's goals, around the threats that battle reports.
-var Routes = register(Policy{Engine: Pathing, Name: "routes", Params: RouteParams{}, Needs: []Need{needSteps}, Auto: 1})
+var Routes = register(Policy{Engine: Pathing, Name: "routes", Params: PlainParams{}, Needs: []Need{needSteps}, Auto: 1})
+
+var needUnplannedSites = Need{"a capture or raze phase that no planner attends to", func(r *rules.Rules) bool {
+	return !needStrike.Met(r) && (needCapture.Met(r) || rules.Find[*rules.Raze](r) != nil && !needOutnumber.Met(r))
+}}
+
+// Claims sends the nearest unit to each site that can be captured or razed, and has the rest look for more.
+var Claims = register(Policy{Engine: Pathing, Name: "claims", Params: PlainParams{}, Needs: []Need{needSteps, needUnplannedSites}, Auto: 2})

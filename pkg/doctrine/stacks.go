@@ -50,9 +50,6 @@ var Attrition = register(Policy{
 	Params: AttritionParams{Horizon: 1.15, Malice: 1.35, Urge: 0.25, Futures: 8, Calm: 1.5},
 })
 
-// PlainParams is empty, for a policy that has nothing to set.
-type PlainParams struct{}
-
 // Attraction shares each stack among its links by the growth to be had beyond them.
 var Attraction = register(Policy{Engine: Planner, Name: "attraction", Needs: []Need{needSend, needGrow}, Params: PlainParams{}})
 

@@ -31,11 +31,8 @@ var Volleys = register(Policy{
 	Params: VolleyParams{Attack: 1.1, Stand: 0.8, Horizon: 8},
 })
 
-// ReflexParams is empty.
-type ReflexParams struct{}
-
 // Reflex has each unit attack the enemies that it sees itself, whatever the odds.
-var Reflex = register(Policy{Engine: Battle, Name: "reflex", Params: ReflexParams{}, Needs: []Need{needSteps, needStrike}})
+var Reflex = register(Policy{Engine: Battle, Name: "reflex", Params: PlainParams{}, Needs: []Need{needSteps, needStrike}})
 
 // CampaignParams tunes Campaign.
 type CampaignParams struct {

@@ -23,3 +23,17 @@ func (r *Rules) Stakes() (vitalUnits, vitalSites, counted []bool) {
 	}
 	return vitalUnits, vitalSites, counted
 }
+
+// Prizes marks the site types that some phase captures, and those that one razes.
+func (r *Rules) Prizes() (captured, razed []bool) {
+	captured, razed = make([]bool, len(r.Sites)), make([]bool, len(r.Sites))
+	for _, capture := range FindAll[*Capture](r) {
+		for site, taken := range capture.Sites {
+			captured[site] = captured[site] || taken
+		}
+	}
+	for _, raze := range FindAll[*Raze](r) {
+		razed[raze.Site] = true
+	}
+	return captured, razed
+}

@@ -27,7 +27,7 @@ func TestRoutes(t *testing.T) {
 		p := sketch.Draw(t, picture, sketch.NoWrap)
 		turn := p.Turn(0)
 		turn.Survey = []*api.Report{c.survey}
-		route(turn, &doctrine.RouteParams{})
+		route(turn, &doctrine.PlainParams{})
 		if got := p.Best(turn.Report); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}

@@ -25,7 +25,8 @@ func New() *Service {
 	return &Service{Atlas: atlas.New(), host: engine.NewHost(doctrine.Pathing,
 		engine.Implement(doctrine.Forage, field.Forage, route[doctrine.ForageParams]),
 		engine.Implement(doctrine.Influence, field.Influence, route[doctrine.InfluenceParams]),
-		engine.Implement(doctrine.Routes, nil, route[doctrine.RouteParams]),
+		engine.Implement(doctrine.Routes, nil, route[doctrine.PlainParams]),
+		engine.Implement(doctrine.Claims, field.Claims, route[doctrine.PlainParams]),
 		march.Code,
 	)}
 }

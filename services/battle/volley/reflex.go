@@ -9,7 +9,7 @@ import (
 
 // Reflex has each unit deal with the enemies in its own sight. It fires at the one soonest killed, and
 // moves only to get a shot. It fires at a structure in range, but going to one is the planner's choice.
-func Reflex(t *engine.Turn, _ *doctrine.ReflexParams) {
+func Reflex(t *engine.Turn, _ *doctrine.PlainParams) {
 	w := t.World
 	c := fight.NewStats(t.Rules).NewCommander(w)
 	c.OwnSight = true

@@ -55,7 +55,7 @@ type general struct {
 	params           *doctrine.CampaignParams
 	atlas            atlas
 	siege            muster.Siege
-	capture          *rules.Capture
+	captured, razed  []bool    // by site type
 	pay              []float32 // for each site type, its income a turn
 	recruits, wanted []int32
 	standard         float32 // the might of the best fighter for the money
@@ -80,8 +80,9 @@ type general struct {
 func newGeneral(c *fight.Commander, w *world.World, params *doctrine.CampaignParams, recruits []int32) *general {
 	g := &general{
 		Commander: c, params: params, atlas: newAtlas(c.Rules, w), standard: 1, recruits: recruits,
-		capture: rules.Find[*rules.Capture](c.Rules), pay: make([]float32, len(c.Rules.Sites)),
+		pay: make([]float32, len(c.Rules.Sites)),
 	}
+	g.captured, g.razed = c.Rules.Prizes()
 	for _, income := range rules.FindAll[*rules.Income](c.Rules) {
 		if income.Site != world.Nobody {
 			g.pay[income.Site] += float32(income.Amount) / float32(income.Every)
@@ -163,7 +164,7 @@ func (g *general) deploy(s strategy) {
 	}
 	g.listErrands(s.raids)
 	g.runErrands()
-	if g.capture != nil && w.Age != nil {
+	if w.Age != nil && (slices.Contains(g.captured, true) || slices.Contains(g.razed, true)) {
 		g.scout()
 	}
 	g.lead(s.posture)
@@ -212,7 +213,8 @@ func (g *general) listErrands(raids bool) {
 	g.errands = g.errands[:0]
 	for i := range w.Sites {
 		site := &w.Sites[i]
-		if g.capture != nil && g.capture.Sites[site.Type] && (raids || g.base == world.Nobody || w.Board.Squared(site.Cell, g.home) <= w.Board.Squared(site.Cell, g.away)) {
+		if g.razed[site.Type] ||
+			g.captured[site.Type] && (raids || g.base == world.Nobody || w.Board.Squared(site.Cell, g.home) <= w.Board.Squared(site.Cell, g.away)) {
 			g.errands = append(g.errands, site)
 		}
 	}
