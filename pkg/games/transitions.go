@@ -2,7 +2,6 @@ package games
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -120,10 +119,7 @@ func (a *audit) begin(t *api.Transition) (err error) {
 		layout = a.world.Board.Layout()
 		layout.Cells = a.world.Terrain
 	}
-	a.world, err = NewPosition(a.rules, layout, t.GetBefore())
-	if mistake, ok := errors.AsType[*fault.Error](err); ok {
-		mistake.Field = strings.Replace(mistake.Field, "start", "before", 1)
-	}
+	a.world, err = a.rules.NewPosition(layout, "before", t.GetBefore())
 	return err
 }
 

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
@@ -172,7 +173,7 @@ func (m medley) parse(t *testing.T) *games.File {
 		}
 	})
 	file, err := games.Parse("medley.yaml", text)
-	must(t, err)
+	stage.Must(t, err)
 	return file
 }
 
@@ -195,10 +196,10 @@ func FuzzAnySoundGameIsPlayedWell(f *testing.F) {
 		m := medley{rand.New(rand.NewPCG(seed, 0))}
 		file := m.parse(t)
 		referee, err := file.NewReferee(games.Setup{Seed: seed})
-		must(t, err)
+		stage.Must(t, err)
 		_, err = api.NewBattleServiceClient(mesh.Conn()).Odds(t.Context(), &api.OddsRequest{Rules: file.Spec.GetRules(), Board: file.Spec.GetBoard(), Observation: file.Spec.GetStart(), Trials: 2})
 		if status.Code(err) != codes.InvalidArgument { // there may be no combat
-			must(t, err)
+			stage.Must(t, err)
 		}
 		var seats []*twinSeat
 		for side := range referee.World().Sides {
@@ -214,7 +215,7 @@ func FuzzAnySoundGameIsPlayedWell(f *testing.F) {
 				var read []world.Order
 				for _, in := range orders[side] {
 					order, err := reader.Read(in)
-					must(t, err)
+					stage.Must(t, err)
 					read = append(read, order)
 				}
 				for i, err := range file.Rules.Screen(w, int32(side), read) {
@@ -253,7 +254,7 @@ func FuzzAnyOddObservationIsAnswered(f *testing.F) {
 			if status.Code(err) == codes.InvalidArgument {
 				continue
 			}
-			if must(t, err); response.GetAnswer().GetDegraded() {
+			if stage.Must(t, err); response.GetAnswer().GetDegraded() {
 				t.Fatalf("%v under %v gives %v", seen, match.GetDoctrine(), response.GetAnswer().GetCalls())
 			}
 			request.Memory = response.GetMemory()
@@ -276,7 +277,7 @@ type twinSeat struct {
 func newTwinSeat(t *testing.T, mesh *client.Client, match *api.Match) *twinSeat {
 	t.Helper()
 	stream, err := mesh.Open(t.Context(), match, client.Options{Budget: patience()})
-	must(t, err)
+	stage.Must(t, err)
 	t.Cleanup(func() { _ = stream.Close() })
 	turn := &api.Turn{Budget: patience(), Explain: &api.Question{Picture: true}}
 	return &twinSeat{mesh, stream, &api.DecideRequest{Match: match, Turn: turn}}
@@ -285,10 +286,10 @@ func newTwinSeat(t *testing.T, mesh *client.Client, match *api.Match) *twinSeat 
 func (s *twinSeat) turn(t *testing.T, seen *api.Observation) []*api.Order {
 	t.Helper()
 	played, err := s.stream.Turn(t.Context(), seen)
-	must(t, err)
+	stage.Must(t, err)
 	s.request.Turn.Observation = seen
 	decided, err := s.mesh.Decide(t.Context(), s.request)
-	must(t, err)
+	stage.Must(t, err)
 	s.request.Memory = decided.GetMemory()
 	switch answer := decided.GetAnswer(); {
 	case played.GetDegraded() || answer.GetDegraded():
@@ -297,11 +298,4 @@ func (s *twinSeat) turn(t *testing.T, seen *api.Observation) []*api.Order {
 		t.Fatalf("turn %d under %v: Play gives %v, but Decide gives %v", seen.GetTurn(), s.request.GetMatch().GetDoctrine(), played.GetOrders(), answer.GetOrders())
 	}
 	return played.GetOrders()
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

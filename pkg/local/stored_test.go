@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/turnmesh/turnmesh/internal/fixture"
+	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/games"
@@ -49,9 +50,9 @@ func eachStoredGame(t *testing.T, test func(t *testing.T, dir string, match *api
 func storedReferee(t *testing.T, path string) games.Referee {
 	t.Helper()
 	file, err := games.Load(path)
-	must(t, err)
+	stage.Must(t, err)
 	referee, err := file.NewReferee(games.Setup{Seed: 1})
-	must(t, err)
+	stage.Must(t, err)
 	return referee
 }
 
@@ -59,9 +60,9 @@ func storedReferee(t *testing.T, path string) games.Referee {
 func recollect(t *testing.T, match *api.Match, memory []byte, next *api.Observation) string {
 	t.Helper()
 	retracing, err := gateway.Retrace(match, memory)
-	must(t, err)
+	stage.Must(t, err)
 	w, err := retracing.Observe(next)
-	must(t, err)
+	stage.Must(t, err)
 	var units []string
 	for _, u := range w.Units {
 		units = append(units, fmt.Sprintf("%d:%d/%d/%d", u.ID, u.Came, u.Still, u.Age))
@@ -73,7 +74,7 @@ func recollect(t *testing.T, match *api.Match, memory []byte, next *api.Observat
 func patientDecide(t *testing.T, mesh api.GatewayServiceClient, match *api.Match, memory []byte, seen *api.Observation) *api.DecideResponse {
 	t.Helper()
 	response, err := mesh.Decide(t.Context(), &api.DecideRequest{Match: match, Memory: memory, Turn: &api.Turn{Observation: seen, Budget: patience()}})
-	must(t, err)
+	stage.Must(t, err)
 	if response.GetAnswer().GetDegraded() {
 		t.Fatalf("the turn is degraded: %v", response.GetAnswer().GetCalls())
 	}
@@ -84,10 +85,10 @@ func TestStoredMemoryOpens(t *testing.T) {
 	mesh := localGateway(t)
 	eachStoredGame(t, func(t *testing.T, dir string, match *api.Match) {
 		text, err := os.ReadFile(filepath.Join(dir, "match.json"))
-		must(t, err)
+		stage.Must(t, err)
 		stored, next := new(storedMatch), new(api.Observation)
-		must(t, json.Unmarshal(text, stored))
-		must(t, protojson.Unmarshal(stored.Next, next))
+		stage.Must(t, json.Unmarshal(text, stored))
+		stage.Must(t, protojson.Unmarshal(stored.Next, next))
 		if got := recollect(t, match, stored.Memory, next); got != stored.Knows {
 			t.Errorf("the side knows\n%s\nbut it knew\n%s", got, stored.Knows)
 		}
@@ -103,9 +104,9 @@ func TestStoredDoctrinesOpen(t *testing.T) {
 		}
 		for _, path := range paths {
 			stored, err := games.LoadDoctrine(path)
-			must(t, err)
+			stage.Must(t, err)
 			_, err = stored.Resolve(match.GetRules())
-			must(t, err)
+			stage.Must(t, err)
 		}
 	})
 }
@@ -115,12 +116,12 @@ func TestStoreThisRelease(t *testing.T) {
 		t.Skip("give -store a name to add this release's files")
 	}
 	release, mesh := filepath.Join("testdata", "stored", *store), localGateway(t)
-	must(t, os.Mkdir(release, 0o750))
+	stage.Must(t, os.Mkdir(release, 0o750))
 	for _, name := range builtin.Names() {
-		must(t, os.Mkdir(filepath.Join(release, name), 0o750))
+		stage.Must(t, os.Mkdir(filepath.Join(release, name), 0o750))
 		write := func(file string, text []byte, err error) {
-			must(t, err)
-			must(t, os.WriteFile(filepath.Join(release, name, file), text, 0o600))
+			stage.Must(t, err)
+			stage.Must(t, os.WriteFile(filepath.Join(release, name, file), text, 0o600))
 		}
 		text, err := fs.ReadFile(os.DirFS(fixture.Root(t)), "pkg/games/"+name+"/game.yaml")
 		write("game.yaml", text, err)
@@ -142,7 +143,7 @@ func withEveryParam(t *testing.T, d *api.Doctrine) *api.Doctrine {
 	for _, engine := range doctrine.Engines {
 		if chosen := doctrine.Of(d, engine); !chosen.GetOff() {
 			policy, err := doctrine.Lookup(engine, chosen.GetName())
-			must(t, err)
+			stage.Must(t, err)
 			for _, param := range policy.Describe() {
 				if _, set := chosen.GetParams()[param.Name]; !set {
 					chosen.Params[param.Name] = param.Default
@@ -163,7 +164,7 @@ func playToStore(t *testing.T, mesh api.GatewayServiceClient, referee games.Refe
 			match, seen := referee.Match(side), referee.Observe(side)
 			if side == 0 {
 				next, err := protojson.Marshal(seen)
-				must(t, err)
+				stage.Must(t, err)
 				stored = storedMatch{memories[0], next, recollect(t, match, memories[0], seen)}
 			}
 			response := patientDecide(t, mesh, match, memories[side], seen)

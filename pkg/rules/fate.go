@@ -36,8 +36,7 @@ type thrown Stepper
 func (t *thrown) Damage(_, _ *Fighter, low, high int32) int32 { return roll(t.dice, low, high) }
 
 func (t *thrown) Happens(_ Event, _ *Fighter, chance float32) bool {
-	const faces = 1 << 24
-	return float32(t.dice.IntN(faces)) < chance*faces
+	return happens(t.dice, float64(chance))
 }
 
 func (s *Stepper) fate() Fate {

@@ -95,15 +95,6 @@ func (k *Kit) StepCooldown(b *board.Board, way int) int32 {
 	return k.Straight
 }
 
-// Delay gives the turns that must pass before a unit can act, from a counter as it stands between
-// turns. It is 0 if the unit can act in the turn about to be played.
-func (r *Rules) Delay(counter int32) int32 {
-	if counter < 2*r.Rate {
-		return 0
-	}
-	return counter/r.Rate - 1
-}
-
 // CanStep reports whether a unit is able to move in the turn about to be played.
 func (r *Rules) CanStep(u *world.Unit) bool {
 	return u.MoveWait < 2*r.Rate && !r.Units[u.Type].Immobile

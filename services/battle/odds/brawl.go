@@ -3,7 +3,6 @@ package odds
 import (
 	"math"
 
-	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/fight"
 	"github.com/turnmesh/turnmesh/pkg/path"
@@ -24,7 +23,7 @@ type brawl struct {
 	*bout
 
 	field     *path.Field
-	commander *fight.Commander // where units strike, on squares
+	commander *fight.Commander // where units move and strike
 	outnumber *rules.Outnumber
 	moves     bool
 	taken     []bool          // for each cell
@@ -47,7 +46,7 @@ func newBrawl(b *bout) *brawl {
 	for i, u := range w.Units {
 		f.index[u.ID] = int32(i)
 	}
-	if f.moves && b.rules.Allows(world.Strike) && w.Board.Shape == api.Shape_SHAPE_SQUARES {
+	if f.moves && b.rules.Allows(world.Strike) {
 		f.commander = fight.NewStats(b.rules).NewCommander(w)
 	}
 	return f

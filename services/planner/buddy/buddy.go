@@ -82,14 +82,13 @@ func (b *band) recall() {
 
 // note writes, for each unit: its id, its buddy's or else its own, whether it leads and besieges, and its leg.
 func (b *band) note() {
-	flag := map[bool]int32{true: 1}
 	var numbers []int32
 	for _, unit := range b.fighters[:min(len(b.fighters), maxNoted)] {
 		m, buddy := &b.minds[unit], unit
 		if m.buddy != world.Nobody {
 			buddy = m.buddy
 		}
-		numbers = append(numbers, b.World.Units[unit].ID, b.World.Units[buddy].ID, flag[m.leader], flag[m.besieging], m.leg)
+		numbers = append(numbers, b.World.Units[unit].ID, b.World.Units[buddy].ID, world.Flag(m.leader), world.Flag(m.besieging), m.leg)
 	}
 	b.Report.Notes = muster.AppendNumbers(nil, notesFormat, numbers...)
 }
