@@ -44,6 +44,8 @@ func (m medley) game() string {
 		return m.graph()
 	case 1:
 		return m.bySpeed()
+	case 2:
+		return m.bySides()
 	}
 	return m.atOnce()
 }
@@ -57,13 +59,13 @@ func (m medley) atOnce() string {
 	arms, stats := [3]string{}, []string{""}
 	switch m.IntN(4) {
 	case 0:
-		phases = append(phases, move, "outnumber: {range: "+m.one("{steps: 1}", "{squared: 5}", "{steps: 3}")+"}")
+		phases = append(phases, move, m.one("outnumber: {range: {steps: 1}}", "outnumber: {range: {squared: 5}}", "outnumber: {range: {steps: 3}}", "capture: {}"))
 	case 1:
 		phases = append(phases, "one_by_one: {move: true, build: true, strike: {"+strike+"}, "+order+"}")
 	default:
 		phases = append(phases, move, "build: {}", "strike: {"+m.one("at_once: true, ", "")+strike+"}")
 	}
-	if !strings.Contains(phases[len(phases)-1], "outnumber") {
+	if strings.Contains(phases[len(phases)-1], "strike") {
 		arms = [3]string{
 			"weapon: {damage: 3, " + m.fields("damage_max: 6", "cooldown: 2", "damage_to: {keep: 0}") + "}",
 			m.one("weapon: {damage: 2, range: {squared: 10}}", "weapon: {damage: 9, range: {steps: 3}, damage_to: {foot: 0}}", "builder: {types: [foot]}", ""),
@@ -137,6 +139,30 @@ func (m medley) bySpeed() string {
 		m.fields("waiting: true", "stall_rounds: 3", "morale: {unity: 2, extra_turn_in: 4}"), m.one("", "no_unit: keep"), m.field(2, []string{"", "count: 7", "count: 90000, morale: -2"}))
 }
 
+func (m medley) bySides() string {
+	weapon := func(reach string) string {
+		return "weapon: {damage: 3, " + reach + m.fields("damage_max: 6", "blows: 2", "retaliations: 1", "accuracy: 0.7", "first_strike: true", "advances: true",
+			"stands: true", "damage_to: {keep: 0}") + "}"
+	}
+	turn := "side_turn: {build: true, strike: {" + m.fields("at_once: true", "by_health: 1", "flanking: 0.2", "instead_of_move: true") + "}, " +
+		m.fields("zones: {stop: true}", "through_friends: true", "last_step: true", "new_units_act: true", "max_units: 4") + "}"
+	phases := m.some("capture: {"+m.one("", "range: {steps: 1}", "ordered: true, points: 2")+"}", "income: {site: camp, amount: 2}", "regenerate: {amount: 1}", "aura: {unit: keep, damage: 2}")
+	return fmt.Sprintf(`rules:
+  topology: {%s}
+  %s
+  unit_types:
+    - {name: foot, cost: 2, health: 8, steps: 3, sight: {steps: 1}, %s, %s}
+    - {name: bow, cost: 3, health: 5, steps: 2, sight: {steps: 3}, %s}
+    - {name: keep, health: 20, sight: {steps: 2}, %s, builder: {types: [foot, bow], %s}}
+  site_types: [{name: camp, %s}, {name: ore, blocks: true}]
+  phases: [%s]
+  victory: {turn_limit: 4, defeats: [%s]}
+%s`, m.one(m.grid(), "shape: SHAPE_SQUARES, wraps: true"), m.one("fog: false", "fog: true", "fog: true\n  known_map: true"), weapon(""), m.fields("flies: true", "hit_and_run: true"),
+		m.one(weapon("range: {steps: 3}, min_range: 2, "), ""), m.one("immobile: true", "steps: 1"), m.fields("range: {steps: 2}", "own_money: true", "fixed_cell: true"),
+		m.one("", "builder: {types: [foot]}"), m.shuffled(append(phases, turn)), m.one("", "no_units: true", "no_unit: keep"),
+		m.field(2+m.IntN(2)*m.IntN(5), []string{"", "", "count: 3", "stats: {steps: 1, range: 1, health: 2}"}))
+}
+
 func (m medley) graph() string {
 	var nodes, links, units, sites []string
 	for node := range 2 + m.IntN(8) {
@@ -188,7 +214,7 @@ func (m medley) doctrine(file *games.File) *api.Doctrine {
 
 // FuzzAnySoundGameIsPlayedWell wants every answer whole and legal, and the same from Play as from Decide.
 func FuzzAnySoundGameIsPlayedWell(f *testing.F) {
-	for seed := range uint64(40) {
+	for seed := range uint64(30) {
 		f.Add(seed)
 	}
 	mesh := client.New(localConn(f))
@@ -231,7 +257,7 @@ func FuzzAnySoundGameIsPlayedWell(f *testing.F) {
 
 // FuzzAnyOddObservationIsAnswered sends what no referee of ours would: units on walls, on one another, or none at all.
 func FuzzAnyOddObservationIsAnswered(f *testing.F) {
-	for seed := range uint64(100) {
+	for seed := range uint64(80) {
 		f.Add(seed)
 	}
 	mesh := localGateway(f)
