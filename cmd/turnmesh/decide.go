@@ -14,6 +14,7 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
+	"github.com/turnmesh/turnmesh/pkg/mesh"
 	"github.com/turnmesh/turnmesh/pkg/textfile"
 )
 
@@ -32,12 +33,12 @@ func (c *decideCmd) Run(ctx context.Context, std *streams) error {
 	if err != nil {
 		return err
 	}
-	mesh, release, err := c.connect(ctx, std)
+	gateway, release, err := c.connect(ctx, std)
 	if err != nil {
 		return err
 	}
 	defer release()
-	response, err := mesh.Decide(ctx, request)
+	response, err := gateway.Decide(ctx, request)
 	if err != nil {
 		return fmt.Errorf("%s: %s", c.Request, status.Convert(err).Message())
 	}
@@ -73,7 +74,7 @@ func (c *decideCmd) read(std *streams) (request *api.DecideRequest, err error) {
 		return nil, err
 	}
 	request = new(api.DecideRequest)
-	if err := protojson.Unmarshal([]byte(text), request); err != nil {
+	if err := mesh.DecodeJSON([]byte(text), request); err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Request, err)
 	}
 	if c.Doctrine != "" && request.GetMatch() != nil {
