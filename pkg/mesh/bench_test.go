@@ -37,6 +37,8 @@ func BenchmarkProtocols(b *testing.B) {
 		web := connect.NewClient[api.DecideRequest, api.DecideResponse](http.DefaultClient, url, connect.WithGRPCWeb())
 		run("grpc-web", func(b *testing.B) { must(web.CallUnary(b.Context(), connect.NewRequest(request)))(b) })
 		text := string(must(protojson.Marshal(request))(b))
-		run("json", func(b *testing.B) { send(b, http.DefaultClient, http.MethodPost, url, text).expect(b, "json", 200, "memory") })
+		run("json", func(b *testing.B) {
+			send(b, http.DefaultClient, http.MethodPost, url, text).expect(b, "json", 200, "memory")
+		})
 	}
 }
