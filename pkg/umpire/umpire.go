@@ -95,7 +95,7 @@ func play(f *games.FileReferee, m move) error {
 		}
 		orders[seats[0]] = append(orders[seats[0]], order)
 	}
-	illegal := 0
+	var illegal int
 	if m.End {
 		illegal = f.Step(orders)[seats[0]]
 	} else {

@@ -43,9 +43,10 @@ func (w *World) Forbids(o *Order) bool {
 	}
 	for _, a := range o.Actions {
 		kind, object := a.Kind, int32(a.Cell)
-		if kind == Strike {
+		switch kind {
+		case Strike:
 			object = w.Units[a.Target].ID
-		} else if kind == Send {
+		case Send:
 			kind = Move
 		}
 		if kind != Hold && (has(Ban{Unit: id}) || has(Ban{Unit: id, Kind: kind}) || has(Ban{id, kind, 1, object})) {

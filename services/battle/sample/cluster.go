@@ -33,7 +33,7 @@ func (th *theatre) cluster() (groups [][]int32) {
 			}
 		}
 		join(i)
-		for next := 0; next < len(group); next++ {
+		for next := 0; next < len(group); next++ { //nolint:intrange // the group grows meanwhile
 			unit := group[next]
 			for _, other := range contacts[unit] {
 				join(other)
