@@ -99,7 +99,7 @@ type SampleParams struct {
 var Sample = register(Policy{
 	Engine: Battle, Name: "sample", Needs: []Need{needSteps, needOutnumber}, Auto: 10,
 	Params: SampleParams{
-		Kill: 0.8, Loss: 1, Crowd: 0.4, Bystander: 0.5, Finish: 0.6, Guard: 2, Raze: 20, Approach: 0.003, Press: 0.005, Cornered: 0.2, Position: 0.2,
+		Kill: 0.8, Loss: 1, Crowd: 0.4, Bystander: 0.15, Finish: 0.6, Guard: 2, Raze: 20, Approach: 0.003, Press: 0.005, Cornered: 0.2, Position: 0.2,
 		Wary: 12, Learning: 0.3, Heat: 0.01, Think: 4, ThinkEach: 0.08,
 	},
 })

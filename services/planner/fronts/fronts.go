@@ -72,7 +72,7 @@ func (c *command) chooseStance() string {
 		}
 		return hold
 	}
-	if w.ShareHeld(c.home.Reached()) > c.Commit*2/float64(1+w.Rivals()) {
+	if w.ShareHeld(c.home.Reached()) > c.Commit {
 		return attack
 	}
 	return hold
