@@ -23,6 +23,7 @@ type Turn struct {
 	Explain bool
 
 	Report *api.Report
+	pulls  []*Pull
 }
 
 // Propose adds orders to be taken whole. There is one reason for all, or one for each.
@@ -44,10 +45,15 @@ type Pull struct {
 	rows    []int32 // for each unit, 1 + its place in the message
 }
 
-// Pull adds a reason to step to the report.
+// Pull gives the report's pull for a reason, adding it if it is new.
 func (t *Turn) Pull(reason string) *Pull {
+	for _, p := range t.pulls {
+		if p.message.GetReason() == reason {
+			return p
+		}
+	}
 	p := &Pull{&api.Pull{Reason: reason}, t.World.Board.Ways + 1, make([]int32, len(t.World.Units))}
-	t.Report.Pulls = append(t.Report.Pulls, p.message)
+	t.pulls, t.Report.Pulls = append(t.pulls, p), append(t.Report.Pulls, p.message)
 	return p
 }
 

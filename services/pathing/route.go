@@ -22,14 +22,13 @@ type router struct {
 	*engine.Turn
 	direct, safe *path.Field // safe also treats threatened cells as walls
 	threats      bool
-	pulls        map[string]*engine.Pull
 }
 
 // route pulls each unit with a goal along a shortest way there, around threats where that costs little.
 func route[P any](t *engine.Turn, _ *P) {
 	w := t.World
 	r := router{
-		Turn: t, pulls: map[string]*engine.Pull{},
+		Turn:   t,
 		direct: path.NewField(w.Board, w.Terrain, t.Rules.Walls()), safe: path.NewField(w.Board, w.Terrain, t.Rules.Walls()),
 	}
 	defer r.direct.Release()
@@ -94,10 +93,7 @@ func (r *router) steer(goals []*api.Goal) {
 		if r.threats && r.safe.Has(from) && r.safe.Dist[from] <= field.Dist[from]+longestDetour {
 			field = r.safe
 		}
-		if r.pulls[goal.GetReason()] == nil {
-			r.pulls[goal.GetReason()] = r.Pull(goal.GetReason())
-		}
-		gains := r.pulls[goal.GetReason()].Gains(goal.GetUnit())
+		gains := r.Pull(goal.GetReason()).Gains(goal.GetUnit())
 		field.Slope(gains, from, goal.GetGain())
 		r.straighten(gains, from, target, goal.GetGain())
 		if r.Explain {

@@ -29,7 +29,6 @@ type command struct {
 	own               []int32
 	bases, enemyBases []board.Cell
 	busy              []bool // by unit: it has a goal
-	pulls             map[string]*engine.Pull
 	stance            string
 }
 
@@ -39,7 +38,7 @@ func Survey(t *engine.Turn, p *doctrine.FrontParams) {
 	c := &command{
 		Turn: t, FrontParams: p, board: w.Board, standing: w.Occupancy(), own: w.UnitsOf(t.Side),
 		field: path.NewField(w.Board, w.Terrain, t.Rules.Walls()), home: path.NewField(w.Board, w.Terrain, t.Rules.Walls()),
-		busy: make([]bool, len(w.Units)), pulls: map[string]*engine.Pull{},
+		busy: make([]bool, len(w.Units)),
 	}
 	defer c.field.Release()
 	defer c.home.Release()
@@ -76,13 +75,6 @@ func (c *command) chooseStance() string {
 		return attack
 	}
 	return hold
-}
-
-func (c *command) pull(reason string) *engine.Pull {
-	if c.pulls[reason] == nil {
-		c.pulls[reason] = c.Pull(reason)
-	}
-	return c.pulls[reason]
 }
 
 // isFree reports whether a unit is one of ours that can still be sent somewhere.

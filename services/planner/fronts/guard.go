@@ -75,6 +75,6 @@ func (c *command) intercept(unit int32, r raid) {
 	urgency := float32(c.Alarm+2-float64(r.steps)) / float32(c.Alarm+2)
 	gain := float32(c.Defend) * urgency * urgency
 	c.busy[unit] = true
-	c.field.Slope(c.pull(reasonGuard).Gains(unit), from, gain)
+	c.field.Slope(c.Pull(reasonGuard).Gains(unit), from, gain)
 	c.Report.Goals = append(c.Report.Goals, &api.Goal{Unit: unit, Cell: int32(r.post), Gain: gain, Tier: 1, Reason: reasonGuard})
 }

@@ -135,7 +135,7 @@ func (c *command) send(q *queue, gain float32) {
 	chosen := q.candidates[0]
 	q.sent++
 	c.busy[chosen.unit()] = true
-	from, gains := c.World.Units[chosen.unit()].Cell, c.pull(q.reason).Gains(chosen.unit())
+	from, gains := c.World.Units[chosen.unit()].Cell, c.Pull(q.reason).Gains(chosen.unit())
 	nearer, further := chosen.ways()
 	if q.reason == reasonFront && chosen.steps() <= flankSpan && c.field.Has(from) {
 		nearer, further = c.field.Ways(from)

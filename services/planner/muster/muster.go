@@ -24,13 +24,11 @@ type Staff struct {
 	Recruiter fight.Recruiter
 	// Own lists our units in the sequence in which they act.
 	Own []int32
-
-	pulls map[string]*engine.Pull
 }
 
 // NewStaff takes on a turn. It adds to the turn's world the enemy builders that it infers.
 func NewStaff(t *engine.Turn) *Staff {
-	s := &Staff{Turn: t, Commander: fight.NewStats(t.Rules).NewCommander(t.World), pulls: map[string]*engine.Pull{}}
+	s := &Staff{Turn: t, Commander: fight.NewStats(t.Rules).NewCommander(t.World)}
 	inferBuilders(t.Rules, t.World, t.Side)
 	s.Own = s.Commander.Begin(t.World, t.Side)
 	s.Recruiter.Begin(s.Commander)
@@ -48,10 +46,7 @@ func (s *Staff) Send(unit int32, to board.Cell, reason string) {
 	if !s.Rules.CanStep(u) {
 		return
 	}
-	if s.pulls[reason] == nil {
-		s.pulls[reason] = s.Pull(reason)
-	}
-	gains, distance := s.pulls[reason].Gains(unit), fight.Root(b.Squared(u.Cell, to))
+	gains, distance := s.Pull(reason).Gains(unit), fight.Root(b.Squared(u.Cell, to))
 	for way, cell := range b.Around(u.Cell) {
 		gains[way] = stepGain * (distance - fight.Root(b.Squared(cell, to)))
 	}
