@@ -34,7 +34,7 @@ const (
 
 var errBacklog = errors.New("the disk cannot keep up")
 
-var quick, thorough = compressor(zstd.SpeedFastest), compressor(zstd.SpeedBetterCompression)
+var quick, thorough = compressor(zstd.SpeedFastest), compressor(zstd.SpeedDefault)
 
 func compressor(level zstd.EncoderLevel) func() *zstd.Encoder {
 	return sync.OnceValue(func() *zstd.Encoder {
