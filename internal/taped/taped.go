@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/arena"
 	"github.com/turnmesh/turnmesh/pkg/client"
@@ -18,12 +19,7 @@ import (
 // Mesh starts a mesh that lasts as long as the test.
 func Mesh(t testing.TB, options ...local.Option) *client.Client {
 	t.Helper()
-	mesh, err := local.Start(append(options, local.WithLog(hclog.NewNullLogger()))...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = mesh.Close() })
-	return client.New(mesh.Conn())
+	return testmesh.Client(t, append(options, local.WithLog(hclog.NewNullLogger()))...)
 }
 
 // Play has "auto" play itself for some turns, and gives the replay's path. A nil budget is a few iterations.

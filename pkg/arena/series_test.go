@@ -10,11 +10,11 @@ import (
 
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/arena"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/local"
 )
 
 // standoff has one, three and one units that never meet. Side 1 or side 2 is ahead on score.
@@ -66,11 +66,7 @@ func newArena(t *testing.T, text string) *arena.Arena {
 	if err != nil {
 		t.Fatal(err)
 	}
-	mesh, err := local.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = mesh.Close() })
+	mesh := testmesh.Start(t)
 	budget := &api.Budget{Iterations: new(int64(0)), Deadline: durationpb.New(time.Minute)}
 	return &arena.Arena{Game: hosted{file}, Mesh: arena.Mesh{Client: client.New(mesh.Conn()), Budget: budget}}
 }

@@ -13,9 +13,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/turnmesh/turnmesh/internal/sketch"
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
-	"github.com/turnmesh/turnmesh/pkg/local"
 )
 
 // unreliable is a connection whose next responses are lost, after the gateway has acted on their requests.
@@ -46,10 +46,7 @@ func (s *lossyStream) RecvMsg(into any) error {
 }
 
 func openUnreliable(t *testing.T, silent bool) (*client.Match, *unreliable, *api.Observation) {
-	services, err := local.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
+	services := testmesh.Start(t)
 	conn := &unreliable{ClientConnInterface: services.Conn(), silent: silent}
 	p := sketch.Draw(t, "a....*...... .a.......... ............", sketch.Fog(2))
 	match, err := client.New(conn).Open(t.Context(), p.Match, client.Options{Budget: &api.Budget{Iterations: new(int64(0))}})

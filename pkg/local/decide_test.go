@@ -12,8 +12,8 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/internal/sketch"
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
-	"github.com/turnmesh/turnmesh/pkg/local"
 )
 
 const skirmishPicture = `
@@ -26,11 +26,7 @@ const skirmishPicture = `
 
 func localConn(t testing.TB) grpc.ClientConnInterface {
 	t.Helper()
-	mesh, err := local.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = mesh.Close() })
+	mesh := testmesh.Start(t)
 	return mesh.Conn()
 }
 

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/internal/sketch"
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
 )
@@ -43,7 +44,7 @@ func brief(answer *api.Answer) string {
 }
 
 func TestOffersBansAndStats(t *testing.T) {
-	mesh := startMesh(t)
+	mesh := testmesh.Client(t)
 	duel := func(tank string) string {
 		return "units: [{id: 1, type: tank, " + tank + "}, {id: 2, side: 1, type: mortar, x: 5}]"
 	}
@@ -74,7 +75,7 @@ func TestOffersBansAndStats(t *testing.T) {
 }
 
 func TestOffersAndBansWhereAllMoveAtOnce(t *testing.T) {
-	mesh := startMesh(t)
+	mesh := testmesh.Client(t)
 	for name, c := range map[string]struct {
 		change func(*api.Unit)
 		want   func(*api.Order) bool
@@ -99,7 +100,7 @@ func TestOffersAndBansWhereAllMoveAtOnce(t *testing.T) {
 }
 
 func TestBadObservationsAreNamed(t *testing.T) {
-	mesh := startMesh(t)
+	mesh := testmesh.Client(t)
 	for want, observation := range map[string]string{
 		"active_side: it is side 1's": "active_side: 1",
 		"units[0].stats.attack":       "units: [{type: tank, stats: {attack: 1}}]",
@@ -117,7 +118,7 @@ func TestBadObservationsAreNamed(t *testing.T) {
 
 func TestOddsFavourTheCounter(t *testing.T) {
 	in := request(t, "units: [{id: 1, type: flak}, {id: 2, side: 1, type: gyro, x: 4}, {id: 3, side: 1, type: rifles, x: 20}]")
-	odds, err := api.NewBattleServiceClient(startMesh(t).Conn()).Odds(t.Context(), &api.OddsRequest{
+	odds, err := api.NewBattleServiceClient(testmesh.Client(t).Conn()).Odds(t.Context(), &api.OddsRequest{
 		Rules: in.GetMatch().GetRules(), Board: in.GetMatch().GetBoard(), Observation: in.GetTurn().GetObservation(), Trials: 10,
 	})
 	if targets := odds.GetTargets(); err != nil || odds.GetWin() != 1 || len(targets) != 2 ||
@@ -138,7 +139,7 @@ func armies(t testing.TB, each int) *api.DecideRequest {
 }
 
 func TestTheSameIterationsGiveTheSameTurnEvenWhenExplainedAndRecorded(t *testing.T) {
-	mesh, in := startMesh(t), armies(t, 8)
+	mesh, in := testmesh.Client(t), armies(t, 8)
 	first, err := mesh.Decide(t.Context(), in)
 	if err != nil {
 		t.Fatal(err)
@@ -152,7 +153,7 @@ func TestTheSameIterationsGiveTheSameTurnEvenWhenExplainedAndRecorded(t *testing
 }
 
 func BenchmarkTurn(b *testing.B) {
-	mesh := startMesh(b)
+	mesh := testmesh.Client(b)
 	for _, each := range []int{30, 120} {
 		for _, think := range []time.Duration{0, 50 * time.Millisecond} {
 			in := armies(b, each)

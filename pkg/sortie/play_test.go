@@ -5,24 +5,14 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/arena"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/local"
 )
 
 const example = "../../examples/tactics/game.yaml"
-
-func startMesh(t testing.TB) *client.Client {
-	t.Helper()
-	mesh, err := local.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = mesh.Close() })
-	return client.New(mesh.Conn())
-}
 
 func load(t testing.TB, path string) *games.File {
 	t.Helper()
@@ -67,7 +57,7 @@ func play(t *testing.T, mesh *client.Client, file *games.File, seed uint64, doct
 }
 
 func TestAutoPlaysEveryStyleLegallyAndBeatsGreedy(t *testing.T) {
-	mesh := startMesh(t)
+	mesh := testmesh.Client(t)
 	foggy := load(t, example).Spec
 	foggy.Rules.Fog, foggy.Rules.KnownMap = true, true
 	text, _ := protojson.Marshal(foggy)

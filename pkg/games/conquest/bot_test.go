@@ -14,20 +14,16 @@ import (
 	"time"
 
 	"github.com/turnmesh/turnmesh/internal/fixture"
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/local"
 )
 
 // opener plays a doctrine on a mesh of its own.
 func opener(t testing.TB, doctrine string, iterations int64) games.Opener {
 	t.Helper()
-	mesh, err := local.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = mesh.Close() })
+	mesh := testmesh.Start(t)
 	return func(ctx context.Context, match *api.Match, _ time.Duration) (games.Player, error) {
 		match.Doctrine = &api.Doctrine{Base: doctrine}
 		return client.New(mesh.Conn()).Open(ctx, match, client.Options{Budget: &api.Budget{Iterations: &iterations, Deadline: patient}})

@@ -10,21 +10,10 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/arena"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/local"
 )
 
 // ample is a deadline that no busy machine turns into a different answer.
 var ample = durationpb.New(time.Minute)
-
-func startMesh(t testing.TB) *client.Client {
-	t.Helper()
-	mesh, err := local.Start()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = mesh.Close() })
-	return client.New(mesh.Conn())
-}
 
 func opener(t testing.TB, mesh *client.Client, name string, iterations int64, seed uint64) games.Opener {
 	t.Helper()

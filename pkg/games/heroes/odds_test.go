@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 )
@@ -45,7 +46,7 @@ func oddsOf(t testing.TB, mesh *client.Client, layout *api.Board, seen *api.Obse
 
 func TestOddsAreCalibratedOnRecordedBattles(t *testing.T) {
 	var tally fifths
-	mesh := startMesh(t)
+	mesh := testmesh.Client(t)
 	for _, recorded := range recordings(t) {
 		layout, start, _ := recorded.armies(t).Deploy()
 		// Each battle counts for both sides, as there are few.
@@ -83,7 +84,7 @@ func TestOddsAreCalibratedOnSelfPlay(t *testing.T) {
 		t.Skip("a measurement; ask for it with -battles 1000")
 	}
 	var tally fifths
-	mesh := startMesh(t)
+	mesh := testmesh.Client(t)
 	for seed, played := uint64(0), 0; played < *battles; seed++ {
 		armies := unevenArmies(seed)
 		layout, start, _ := armies.Deploy()

@@ -13,6 +13,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
@@ -50,7 +51,7 @@ func firstAnswer(t *testing.T, mesh *client.Client, armies, doctrine string, ite
 }
 
 func TestGhostsChooseTheirFirstTarget(t *testing.T) {
-	mesh := startMesh(t)
+	mesh := testmesh.Client(t)
 	for _, c := range []struct {
 		armies, doctrine string
 		want             []string
@@ -74,7 +75,7 @@ func TestGhostsChooseTheirFirstTarget(t *testing.T) {
 }
 
 func TestExplainingAndRepeatingKeepTheOrders(t *testing.T) {
-	mesh, referee := startMesh(t), draw(t, hopeless, 1)
+	mesh, referee := testmesh.Client(t), draw(t, hopeless, 1)
 	decide := func(budget *api.Budget, explain *api.Question) *api.Answer {
 		turn := &api.Turn{Observation: referee.Observe(0), Budget: budget, Explain: explain}
 		response, err := mesh.Decide(t.Context(), &api.DecideRequest{Match: referee.Match(0), Turn: turn})
@@ -99,7 +100,7 @@ func TestExplainingAndRepeatingKeepTheOrders(t *testing.T) {
 }
 
 func TestASureWinLeavesTheKillsToGhosts(t *testing.T) {
-	mesh, referee := startMesh(t), draw(t, leaveKills, 1)
+	mesh, referee := testmesh.Client(t), draw(t, leaveKills, 1)
 	fight(t, referee, opener(t, mesh, "auto", 500, 1), opener(t, mesh, "auto", 0, 1))
 	if w := referee.World(); w.Units[w.IndexOf(2)].Count < 105 {
 		t.Errorf("the battle left %+v", w.Units)
@@ -108,7 +109,7 @@ func TestASureWinLeavesTheKillsToGhosts(t *testing.T) {
 
 func TestSearchBeatsTheQuickRuleAndNobodyStalls(t *testing.T) {
 	const battles = 12
-	mesh, wins := startMesh(t), 0
+	mesh, wins := testmesh.Client(t), 0
 	for n := range battles {
 		referee, err := Game{}.NewReferee(games.Setup{Seed: uint64(2 + n/2)})
 		if err != nil {
@@ -131,7 +132,7 @@ func TestSearchBeatsTheQuickRuleAndNobodyStalls(t *testing.T) {
 func TestOddsClassTheGhostsTargets(t *testing.T) {
 	armies, _ := ParseArmies(hopeless)
 	layout, start, _ := armies.Deploy()
-	odds := oddsOf(t, startMesh(t), layout, start, 200)
+	odds := oddsOf(t, testmesh.Client(t), layout, start, 200)
 	if odds.GetHigh() > 0.2 || odds.GetUnits()[0].GetRoundsSurvived() > 3 || math.Abs(odds.GetUnits()[1].GetLost()-20) > 5 {
 		t.Errorf("got %v", odds)
 	}
@@ -180,7 +181,7 @@ const (
 )
 
 func TestBotAnswersAndNamesBadLines(t *testing.T) {
-	open := opener(t, startMesh(t), "auto", 0, 1)
+	open := opener(t, testmesh.Client(t), "auto", 0, 1)
 	for input, want := range map[string]string{
 		openingLine + askLine: `"cell":10,"target":2}`,
 		"\ufeff" + strings.ReplaceAll(openingLine+" \n"+askLine+openingLine+askLine, "\n", "\r\n"): `"target":2}` + "\n" + `{"act":"melee"`,
