@@ -24,7 +24,8 @@ const (
 // A way of playing: the policy that each engine follows, and its parameters.
 type Doctrine struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The built-in doctrine to start from. Left out, it is "auto".
+	// The built-in doctrine to start from. Left out, it is "auto". The levels of difficulty, "easy",
+	// "normal" and "hard", fit every game that "auto" does.
 	Base string `protobuf:"bytes,1,opt,name=base,proto3" json:"base,omitempty"`
 	// Changes to the planner's policy.
 	Planner *Policy `protobuf:"bytes,2,opt,name=planner,proto3" json:"planner,omitempty"`
@@ -102,7 +103,11 @@ type Policy struct {
 	// Parameters to change, by name.
 	Params map[string]float64 `protobuf:"bytes,2,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	// The engine is not asked at all.
-	Off           bool `protobuf:"varint,3,opt,name=off,proto3" json:"off,omitempty"`
+	Off bool `protobuf:"varint,3,opt,name=off,proto3" json:"off,omitempty"`
+	// The engine searches this many iterations, whatever the thinking time, and so plays the same on any
+	// machine. 0 turns its search off. `Budget.iterations` can lower the count, and never raises it.
+	// Left out, it is the base's: the levels of difficulty set one, and other doctrines follow the budget.
+	Iterations    *int64 `protobuf:"varint,4,opt,name=iterations,proto3,oneof" json:"iterations,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -158,6 +163,13 @@ func (x *Policy) GetOff() bool {
 	return false
 }
 
+func (x *Policy) GetIterations() int64 {
+	if x != nil && x.Iterations != nil {
+		return *x.Iterations
+	}
+	return 0
+}
+
 var File_turnmesh_v1_doctrine_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_doctrine_proto_rawDesc = "" +
@@ -167,14 +179,18 @@ const file_turnmesh_v1_doctrine_proto_rawDesc = "" +
 	"\x04base\x18\x01 \x01(\tR\x04base\x12-\n" +
 	"\aplanner\x18\x02 \x01(\v2\x13.turnmesh.v1.PolicyR\aplanner\x12-\n" +
 	"\apathing\x18\x03 \x01(\v2\x13.turnmesh.v1.PolicyR\apathing\x12+\n" +
-	"\x06battle\x18\x04 \x01(\v2\x13.turnmesh.v1.PolicyR\x06battle\"\xa2\x01\n" +
+	"\x06battle\x18\x04 \x01(\v2\x13.turnmesh.v1.PolicyR\x06battle\"\xd6\x01\n" +
 	"\x06Policy\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x127\n" +
 	"\x06params\x18\x02 \x03(\v2\x1f.turnmesh.v1.Policy.ParamsEntryR\x06params\x12\x10\n" +
-	"\x03off\x18\x03 \x01(\bR\x03off\x1a9\n" +
+	"\x03off\x18\x03 \x01(\bR\x03off\x12#\n" +
+	"\n" +
+	"iterations\x18\x04 \x01(\x03H\x00R\n" +
+	"iterations\x88\x01\x01\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\r\n" +
+	"\v_iterationsB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_doctrine_proto_rawDescOnce sync.Once
@@ -211,6 +227,7 @@ func file_turnmesh_v1_doctrine_proto_init() {
 	if File_turnmesh_v1_doctrine_proto != nil {
 		return
 	}
+	file_turnmesh_v1_doctrine_proto_msgTypes[1].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

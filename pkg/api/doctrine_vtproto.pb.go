@@ -120,6 +120,11 @@ func (m *Policy) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Iterations != nil {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(*m.Iterations))
+		i--
+		dAtA[i] = 0x20
+	}
 	if m.Off {
 		i--
 		if m.Off {
@@ -204,6 +209,9 @@ func (m *Policy) SizeVT() (n int) {
 	}
 	if m.Off {
 		n += 2
+	}
+	if m.Iterations != nil {
+		n += 1 + protohelpers.SizeOfVarint(uint64(*m.Iterations))
 	}
 	n += len(m.unknownFields)
 	return n
@@ -587,6 +595,26 @@ func (m *Policy) UnmarshalVT(dAtA []byte) error {
 				}
 			}
 			m.Off = bool(v != 0)
+		case 4:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field Iterations", wireType)
+			}
+			var v int64
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				v |= int64(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+			m.Iterations = &v
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])

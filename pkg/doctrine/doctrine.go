@@ -13,6 +13,9 @@ import (
 // Auto is the default doctrine: for each engine, the best policy that fits the rules.
 const Auto = "auto"
 
+// MaxIterations is the most that a search may be asked to run.
+const MaxIterations = 1_000_000_000
+
 // named holds the built-in doctrines. An engine that one leaves out is chosen as for auto.
 var named = map[string]*api.Doctrine{Auto: {}}
 
@@ -80,8 +83,12 @@ func resolve(engine string, base, changes *api.Policy, r *rules.Rules) (*api.Pol
 		maps.Copy(params, base.GetParams())
 	}
 	maps.Copy(params, changes.GetParams())
+	chosen := &api.Policy{Name: name, Params: params}
+	if changes != nil && changes.Iterations != nil {
+		chosen.Iterations = new(changes.GetIterations())
+	}
 	_, err = policy.With(params)
-	return &api.Policy{Name: name, Params: params}, err
+	return chosen, cmp.Or(err, fault.Range("iterations", chosen.GetIterations(), 0, MaxIterations))
 }
 
 func best(engine string, r *rules.Rules) (name string) {

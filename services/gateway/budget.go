@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/fault"
 )
 
@@ -16,7 +17,6 @@ const (
 	defaultDeadline = time.Second
 	maxDeadline     = 10 * time.Minute
 	maxDefaultThink = 10 * time.Millisecond
-	maxIterations   = 1_000_000_000
 	maxLanes        = 1 << 14
 )
 
@@ -29,14 +29,14 @@ func checkBudget(b *api.Budget) error {
 	}
 	for _, call := range b.GetRepeat() {
 		counts := call.GetIterations()
-		if len(counts) > maxLanes || slices.ContainsFunc(counts, func(n int64) bool { return n < 0 || n > maxIterations }) {
+		if len(counts) > maxLanes || slices.ContainsFunc(counts, func(n int64) bool { return n < 0 || n > doctrine.MaxIterations }) {
 			return fault.At("repeat", "give the calls of an earlier answer, unchanged")
 		}
 	}
 	return cmp.Or(
 		duration("deadline", b.GetDeadline()),
 		duration("think", b.GetThink()),
-		fault.Range("iterations", b.GetIterations(), 0, maxIterations),
+		fault.Range("iterations", b.GetIterations(), 0, doctrine.MaxIterations),
 	)
 }
 
@@ -56,8 +56,10 @@ func enginesDue(ctx context.Context, b *api.Budget, arrived time.Time) time.Time
 }
 
 // allowance is an engine's share of the budget, or nil if it is not to search.
-func allowance(b *api.Budget, own *api.Report, survey []*api.Report, thinkShare float64) *api.Allowance {
+func (t *turn) allowance(own *api.Report, thinkShare float64) *api.Allowance {
 	appetite := func(r *api.Report) time.Duration { return min(max(r.GetAppetite().AsDuration(), 0), maxDeadline) }
+	b := t.budget
+	count, counted := t.iterations(own.GetEngine())
 	switch {
 	case appetite(own) == 0:
 		return nil
@@ -72,15 +74,16 @@ func allowance(b *api.Budget, own *api.Report, survey []*api.Report, thinkShare 
 			}
 		}
 		return nil
-	case b != nil && b.Iterations != nil:
-		if b.GetIterations() == 0 {
-			return nil
-		}
-		return &api.Allowance{Iterations: b.GetIterations()}
+	case counted && count == 0:
+		return nil
+	case counted:
+		return &api.Allowance{Iterations: count}
 	}
 	var wanted time.Duration
-	for _, r := range survey {
-		wanted += appetite(r)
+	for _, r := range t.survey {
+		if _, counted := t.iterations(r.GetEngine()); !counted {
+			wanted += appetite(r)
+		}
 	}
 	think := min(wanted, maxDefaultThink)
 	if b.GetThink() != nil {
@@ -90,4 +93,16 @@ func allowance(b *api.Budget, own *api.Report, survey []*api.Report, thinkShare 
 		return nil
 	}
 	return &api.Allowance{Think: durationpb.New(time.Duration(thinkShare * float64(think) * float64(appetite(own)) / float64(wanted)))}
+}
+
+// iterations gives an engine's count, the lower of the doctrine's and the budget's, unless neither sets one.
+func (t *turn) iterations(engine string) (count int64, counted bool) {
+	count = doctrine.MaxIterations
+	if policy := doctrine.Of(t.doctrine, engine); policy != nil && policy.Iterations != nil {
+		count, counted = policy.GetIterations(), true
+	}
+	if b := t.budget; b != nil && b.Iterations != nil {
+		count, counted = min(count, b.GetIterations()), true
+	}
+	return count, counted
 }

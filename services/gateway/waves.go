@@ -56,7 +56,7 @@ func (t *turn) runRefinement(ctx context.Context, engines []*peer, due time.Time
 		if i < 0 {
 			continue
 		}
-		if share := allowance(t.budget, t.survey[i], t.survey, thinkShare); share != nil || goals && p.name == doctrine.Pathing {
+		if share := t.allowance(t.survey[i], thinkShare); share != nil || goals && p.name == doctrine.Pathing {
 			e := t.errand(p)
 			e.brief.Allowance, e.brief.Survey = share, t.survey
 			errands = append(errands, e)
