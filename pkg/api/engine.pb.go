@@ -41,7 +41,11 @@ type Brief struct {
 	// Add what only explains: runners-up and overlays. It never changes the orders.
 	Explain bool `protobuf:"varint,7,opt,name=explain,proto3" json:"explain,omitempty"`
 	// What the game forbids units this turn.
-	Bans          *Table `protobuf:"bytes,40,opt,name=bans,proto3" json:"bans,omitempty"`
+	Bans *Table `protobuf:"bytes,40,opt,name=bans,proto3" json:"bans,omitempty"`
+	// Where the game wants units to stay this turn, and whom to strike.
+	Directives *Table `protobuf:"bytes,41,opt,name=directives,proto3" json:"directives,omitempty"`
+	// The unit types that the side may not build this turn.
+	BannedBuilds  []int32 `protobuf:"varint,42,rep,packed,name=banned_builds,json=bannedBuilds,proto3" json:"banned_builds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -128,6 +132,20 @@ func (x *Brief) GetExplain() bool {
 func (x *Brief) GetBans() *Table {
 	if x != nil {
 		return x.Bans
+	}
+	return nil
+}
+
+func (x *Brief) GetDirectives() *Table {
+	if x != nil {
+		return x.Directives
+	}
+	return nil
+}
+
+func (x *Brief) GetBannedBuilds() []int32 {
+	if x != nil {
+		return x.BannedBuilds
 	}
 	return nil
 }
@@ -986,7 +1004,7 @@ var File_turnmesh_v1_engine_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_engine_proto_rawDesc = "" +
 	"\n" +
-	"\x18turnmesh/v1/engine.proto\x12\vturnmesh.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x19turnmesh/v1/gateway.proto\"\x9c\x02\n" +
+	"\x18turnmesh/v1/engine.proto\x12\vturnmesh.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x19turnmesh/v1/gateway.proto\"\xf5\x02\n" +
 	"\x05Brief\x12\x14\n" +
 	"\x05match\x18\x01 \x01(\fR\x05match\x12.\n" +
 	"\x05world\x18\x02 \x01(\v2\x18.turnmesh.v1.PackedWorldR\x05world\x12\x12\n" +
@@ -995,7 +1013,11 @@ const file_turnmesh_v1_engine_proto_rawDesc = "" +
 	"\x05notes\x18\x05 \x01(\fR\x05notes\x12+\n" +
 	"\x06survey\x18\x06 \x03(\v2\x13.turnmesh.v1.ReportR\x06survey\x12\x18\n" +
 	"\aexplain\x18\a \x01(\bR\aexplain\x12&\n" +
-	"\x04bans\x18( \x01(\v2\x12.turnmesh.v1.TableR\x04bans\"t\n" +
+	"\x04bans\x18( \x01(\v2\x12.turnmesh.v1.TableR\x04bans\x122\n" +
+	"\n" +
+	"directives\x18) \x01(\v2\x12.turnmesh.v1.TableR\n" +
+	"directives\x12#\n" +
+	"\rbanned_builds\x18* \x03(\x05R\fbannedBuilds\"t\n" +
 	"\tAllowance\x12/\n" +
 	"\x05think\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\x05think\x12\x1e\n" +
 	"\n" +
@@ -1097,27 +1119,28 @@ var file_turnmesh_v1_engine_proto_depIdxs = []int32{
 	1,  // 1: turnmesh.v1.Brief.allowance:type_name -> turnmesh.v1.Allowance
 	4,  // 2: turnmesh.v1.Brief.survey:type_name -> turnmesh.v1.Report
 	3,  // 3: turnmesh.v1.Brief.bans:type_name -> turnmesh.v1.Table
-	12, // 4: turnmesh.v1.Allowance.think:type_name -> google.protobuf.Duration
-	3,  // 5: turnmesh.v1.PackedWorld.units:type_name -> turnmesh.v1.Table
-	3,  // 6: turnmesh.v1.PackedWorld.sites:type_name -> turnmesh.v1.Table
-	3,  // 7: turnmesh.v1.PackedWorld.sides:type_name -> turnmesh.v1.Table
-	3,  // 8: turnmesh.v1.PackedWorld.fallen:type_name -> turnmesh.v1.Table
-	3,  // 9: turnmesh.v1.PackedWorld.stats:type_name -> turnmesh.v1.Table
-	5,  // 10: turnmesh.v1.Report.plans:type_name -> turnmesh.v1.Plan
-	6,  // 11: turnmesh.v1.Report.pulls:type_name -> turnmesh.v1.Pull
-	7,  // 12: turnmesh.v1.Report.goals:type_name -> turnmesh.v1.Goal
-	8,  // 13: turnmesh.v1.Report.engagements:type_name -> turnmesh.v1.Engagement
-	9,  // 14: turnmesh.v1.Report.squads:type_name -> turnmesh.v1.Squad
-	13, // 15: turnmesh.v1.Report.strategy:type_name -> turnmesh.v1.Strategy
-	12, // 16: turnmesh.v1.Report.appetite:type_name -> google.protobuf.Duration
-	10, // 17: turnmesh.v1.Report.overlays:type_name -> turnmesh.v1.Overlay
-	11, // 18: turnmesh.v1.Report.routes:type_name -> turnmesh.v1.Route
-	3,  // 19: turnmesh.v1.Plan.orders:type_name -> turnmesh.v1.Table
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	3,  // 4: turnmesh.v1.Brief.directives:type_name -> turnmesh.v1.Table
+	12, // 5: turnmesh.v1.Allowance.think:type_name -> google.protobuf.Duration
+	3,  // 6: turnmesh.v1.PackedWorld.units:type_name -> turnmesh.v1.Table
+	3,  // 7: turnmesh.v1.PackedWorld.sites:type_name -> turnmesh.v1.Table
+	3,  // 8: turnmesh.v1.PackedWorld.sides:type_name -> turnmesh.v1.Table
+	3,  // 9: turnmesh.v1.PackedWorld.fallen:type_name -> turnmesh.v1.Table
+	3,  // 10: turnmesh.v1.PackedWorld.stats:type_name -> turnmesh.v1.Table
+	5,  // 11: turnmesh.v1.Report.plans:type_name -> turnmesh.v1.Plan
+	6,  // 12: turnmesh.v1.Report.pulls:type_name -> turnmesh.v1.Pull
+	7,  // 13: turnmesh.v1.Report.goals:type_name -> turnmesh.v1.Goal
+	8,  // 14: turnmesh.v1.Report.engagements:type_name -> turnmesh.v1.Engagement
+	9,  // 15: turnmesh.v1.Report.squads:type_name -> turnmesh.v1.Squad
+	13, // 16: turnmesh.v1.Report.strategy:type_name -> turnmesh.v1.Strategy
+	12, // 17: turnmesh.v1.Report.appetite:type_name -> google.protobuf.Duration
+	10, // 18: turnmesh.v1.Report.overlays:type_name -> turnmesh.v1.Overlay
+	11, // 19: turnmesh.v1.Report.routes:type_name -> turnmesh.v1.Route
+	3,  // 20: turnmesh.v1.Plan.orders:type_name -> turnmesh.v1.Table
+	21, // [21:21] is the sub-list for method output_type
+	21, // [21:21] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_engine_proto_init() }

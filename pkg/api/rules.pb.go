@@ -109,7 +109,9 @@ type Rules struct {
 	Advantage *Advantage `protobuf:"bytes,15,opt,name=advantage,proto3" json:"advantage,omitempty"`
 	// Under fog, where sides take turns: each side is given the terrain and the sites' places at the start.
 	// Otherwise no unit is sent over ground that its side has not seen.
-	KnownMap      bool `protobuf:"varint,40,opt,name=known_map,json=knownMap,proto3" json:"known_map,omitempty"`
+	KnownMap bool `protobuf:"varint,40,opt,name=known_map,json=knownMap,proto3" json:"known_map,omitempty"`
+	// Sides that are allies. A side in no team is on its own.
+	Teams         []*Team `protobuf:"bytes,41,rep,name=teams,proto3" json:"teams,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -221,6 +223,68 @@ func (x *Rules) GetKnownMap() bool {
 	return false
 }
 
+func (x *Rules) GetTeams() []*Team {
+	if x != nil {
+		return x.Teams
+	}
+	return nil
+}
+
+// Sides that never hurt one another, and win or lose together.
+type Team struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The sides.
+	Sides []int32 `protobuf:"varint,1,rep,packed,name=sides,proto3" json:"sides,omitempty"`
+	// Under fog, each sees only for itself. Otherwise each is shown what any of them sees.
+	SeparateSight bool `protobuf:"varint,2,opt,name=separate_sight,json=separateSight,proto3" json:"separate_sight,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Team) Reset() {
+	*x = Team{}
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Team) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Team) ProtoMessage() {}
+
+func (x *Team) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Team.ProtoReflect.Descriptor instead.
+func (*Team) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Team) GetSides() []int32 {
+	if x != nil {
+		return x.Sides
+	}
+	return nil
+}
+
+func (x *Team) GetSeparateSight() bool {
+	if x != nil {
+		return x.SeparateSight
+	}
+	return false
+}
+
 // A kind of unit.
 type UnitType struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -283,7 +347,7 @@ type UnitType struct {
 
 func (x *UnitType) Reset() {
 	*x = UnitType{}
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[1]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -295,7 +359,7 @@ func (x *UnitType) String() string {
 func (*UnitType) ProtoMessage() {}
 
 func (x *UnitType) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[1]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -308,7 +372,7 @@ func (x *UnitType) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnitType.ProtoReflect.Descriptor instead.
 func (*UnitType) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{1}
+	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *UnitType) GetName() string {
@@ -503,7 +567,7 @@ type SiteType struct {
 
 func (x *SiteType) Reset() {
 	*x = SiteType{}
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[2]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -515,7 +579,7 @@ func (x *SiteType) String() string {
 func (*SiteType) ProtoMessage() {}
 
 func (x *SiteType) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[2]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -528,7 +592,7 @@ func (x *SiteType) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SiteType.ProtoReflect.Descriptor instead.
 func (*SiteType) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{2}
+	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *SiteType) GetName() string {
@@ -594,7 +658,7 @@ type Phase struct {
 
 func (x *Phase) Reset() {
 	*x = Phase{}
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[3]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -606,7 +670,7 @@ func (x *Phase) String() string {
 func (*Phase) ProtoMessage() {}
 
 func (x *Phase) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[3]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -619,7 +683,7 @@ func (x *Phase) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Phase.ProtoReflect.Descriptor instead.
 func (*Phase) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{3}
+	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Phase) GetMechanism() isPhase_Mechanism {
@@ -984,7 +1048,7 @@ type Victory struct {
 
 func (x *Victory) Reset() {
 	*x = Victory{}
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[4]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -996,7 +1060,7 @@ func (x *Victory) String() string {
 func (*Victory) ProtoMessage() {}
 
 func (x *Victory) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[4]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1009,7 +1073,7 @@ func (x *Victory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Victory.ProtoReflect.Descriptor instead.
 func (*Victory) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{4}
+	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Victory) GetTurnLimit() int32 {
@@ -1051,7 +1115,7 @@ type Defeat struct {
 
 func (x *Defeat) Reset() {
 	*x = Defeat{}
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[5]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1063,7 +1127,7 @@ func (x *Defeat) String() string {
 func (*Defeat) ProtoMessage() {}
 
 func (x *Defeat) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[5]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1076,7 +1140,7 @@ func (x *Defeat) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Defeat.ProtoReflect.Descriptor instead.
 func (*Defeat) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{5}
+	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Defeat) GetWithout() isDefeat_Without {
@@ -1167,7 +1231,7 @@ type Holding struct {
 
 func (x *Holding) Reset() {
 	*x = Holding{}
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[6]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1179,7 +1243,7 @@ func (x *Holding) String() string {
 func (*Holding) ProtoMessage() {}
 
 func (x *Holding) ProtoReflect() protoreflect.Message {
-	mi := &file_turnmesh_v1_rules_proto_msgTypes[6]
+	mi := &file_turnmesh_v1_rules_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1192,7 +1256,7 @@ func (x *Holding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Holding.ProtoReflect.Descriptor instead.
 func (*Holding) Descriptor() ([]byte, []int) {
-	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{6}
+	return file_turnmesh_v1_rules_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Holding) GetSites() []string {
@@ -1213,7 +1277,7 @@ var File_turnmesh_v1_rules_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\n" +
-	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x19turnmesh/v1/economy.proto\x1a\x1cturnmesh/v1/initiative.proto\x1a\x16turnmesh/v1/move.proto\x1a\x1aturnmesh/v1/sequence.proto\x1a\x1bturnmesh/v1/side_turn.proto\x1a\x18turnmesh/v1/stacks.proto\x1a\x18turnmesh/v1/strike.proto\x1a\x18turnmesh/v1/traits.proto\"\xd4\x03\n" +
+	"\x17turnmesh/v1/rules.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/colony.proto\x1a\x19turnmesh/v1/economy.proto\x1a\x1cturnmesh/v1/initiative.proto\x1a\x16turnmesh/v1/move.proto\x1a\x1aturnmesh/v1/sequence.proto\x1a\x1bturnmesh/v1/side_turn.proto\x1a\x18turnmesh/v1/stacks.proto\x1a\x18turnmesh/v1/strike.proto\x1a\x18turnmesh/v1/traits.proto\"\xfd\x03\n" +
 	"\x05Rules\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x121\n" +
 	"\btopology\x18\x02 \x01(\v2\x15.turnmesh.v1.TopologyR\btopology\x122\n" +
@@ -1227,7 +1291,11 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\avictory\x18\b \x01(\v2\x14.turnmesh.v1.VictoryR\avictory\x12#\n" +
 	"\rcooldown_rate\x18\t \x01(\x05R\fcooldownRate\x124\n" +
 	"\tadvantage\x18\x0f \x01(\v2\x16.turnmesh.v1.AdvantageR\tadvantage\x12\x1b\n" +
-	"\tknown_map\x18( \x01(\bR\bknownMap\"\xe8\x05\n" +
+	"\tknown_map\x18( \x01(\bR\bknownMap\x12'\n" +
+	"\x05teams\x18) \x03(\v2\x11.turnmesh.v1.TeamR\x05teams\"C\n" +
+	"\x04Team\x12\x14\n" +
+	"\x05sides\x18\x01 \x03(\x05R\x05sides\x12%\n" +
+	"\x0eseparate_sight\x18\x02 \x01(\bR\rseparateSight\"\xe8\x05\n" +
 	"\bUnitType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04cost\x18\x02 \x01(\x05R\x04cost\x12\x14\n" +
@@ -1324,87 +1392,89 @@ func file_turnmesh_v1_rules_proto_rawDescGZIP() []byte {
 }
 
 var file_turnmesh_v1_rules_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_turnmesh_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_turnmesh_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_turnmesh_v1_rules_proto_goTypes = []any{
 	(Measure)(0),        // 0: turnmesh.v1.Measure
 	(*Rules)(nil),       // 1: turnmesh.v1.Rules
-	(*UnitType)(nil),    // 2: turnmesh.v1.UnitType
-	(*SiteType)(nil),    // 3: turnmesh.v1.SiteType
-	(*Phase)(nil),       // 4: turnmesh.v1.Phase
-	(*Victory)(nil),     // 5: turnmesh.v1.Victory
-	(*Defeat)(nil),      // 6: turnmesh.v1.Defeat
-	(*Holding)(nil),     // 7: turnmesh.v1.Holding
-	(*Topology)(nil),    // 8: turnmesh.v1.Topology
-	(*TerrainType)(nil), // 9: turnmesh.v1.TerrainType
-	(*Advantage)(nil),   // 10: turnmesh.v1.Advantage
-	(*Radius)(nil),      // 11: turnmesh.v1.Radius
-	(*Weapon)(nil),      // 12: turnmesh.v1.Weapon
-	(*Builder)(nil),     // 13: turnmesh.v1.Builder
-	(*Move)(nil),        // 14: turnmesh.v1.Move
-	(*Outnumber)(nil),   // 15: turnmesh.v1.Outnumber
-	(*Raze)(nil),        // 16: turnmesh.v1.Raze
-	(*Spawn)(nil),       // 17: turnmesh.v1.Spawn
-	(*Gather)(nil),      // 18: turnmesh.v1.Gather
-	(*Scatter)(nil),     // 19: turnmesh.v1.Scatter
-	(*Strike)(nil),      // 20: turnmesh.v1.Strike
-	(*Build)(nil),       // 21: turnmesh.v1.Build
-	(*OneByOne)(nil),    // 22: turnmesh.v1.OneByOne
-	(*Capture)(nil),     // 23: turnmesh.v1.Capture
-	(*Income)(nil),      // 24: turnmesh.v1.Income
-	(*Regenerate)(nil),  // 25: turnmesh.v1.Regenerate
-	(*Aura)(nil),        // 26: turnmesh.v1.Aura
-	(*Transit)(nil),     // 27: turnmesh.v1.Transit
-	(*Send)(nil),        // 28: turnmesh.v1.Send
-	(*Grow)(nil),        // 29: turnmesh.v1.Grow
-	(*Starve)(nil),      // 30: turnmesh.v1.Starve
-	(*Attrit)(nil),      // 31: turnmesh.v1.Attrit
-	(*Initiative)(nil),  // 32: turnmesh.v1.Initiative
-	(*SideTurn)(nil),    // 33: turnmesh.v1.SideTurn
-	(*Upkeep)(nil),      // 34: turnmesh.v1.Upkeep
+	(*Team)(nil),        // 2: turnmesh.v1.Team
+	(*UnitType)(nil),    // 3: turnmesh.v1.UnitType
+	(*SiteType)(nil),    // 4: turnmesh.v1.SiteType
+	(*Phase)(nil),       // 5: turnmesh.v1.Phase
+	(*Victory)(nil),     // 6: turnmesh.v1.Victory
+	(*Defeat)(nil),      // 7: turnmesh.v1.Defeat
+	(*Holding)(nil),     // 8: turnmesh.v1.Holding
+	(*Topology)(nil),    // 9: turnmesh.v1.Topology
+	(*TerrainType)(nil), // 10: turnmesh.v1.TerrainType
+	(*Advantage)(nil),   // 11: turnmesh.v1.Advantage
+	(*Radius)(nil),      // 12: turnmesh.v1.Radius
+	(*Weapon)(nil),      // 13: turnmesh.v1.Weapon
+	(*Builder)(nil),     // 14: turnmesh.v1.Builder
+	(*Move)(nil),        // 15: turnmesh.v1.Move
+	(*Outnumber)(nil),   // 16: turnmesh.v1.Outnumber
+	(*Raze)(nil),        // 17: turnmesh.v1.Raze
+	(*Spawn)(nil),       // 18: turnmesh.v1.Spawn
+	(*Gather)(nil),      // 19: turnmesh.v1.Gather
+	(*Scatter)(nil),     // 20: turnmesh.v1.Scatter
+	(*Strike)(nil),      // 21: turnmesh.v1.Strike
+	(*Build)(nil),       // 22: turnmesh.v1.Build
+	(*OneByOne)(nil),    // 23: turnmesh.v1.OneByOne
+	(*Capture)(nil),     // 24: turnmesh.v1.Capture
+	(*Income)(nil),      // 25: turnmesh.v1.Income
+	(*Regenerate)(nil),  // 26: turnmesh.v1.Regenerate
+	(*Aura)(nil),        // 27: turnmesh.v1.Aura
+	(*Transit)(nil),     // 28: turnmesh.v1.Transit
+	(*Send)(nil),        // 29: turnmesh.v1.Send
+	(*Grow)(nil),        // 30: turnmesh.v1.Grow
+	(*Starve)(nil),      // 31: turnmesh.v1.Starve
+	(*Attrit)(nil),      // 32: turnmesh.v1.Attrit
+	(*Initiative)(nil),  // 33: turnmesh.v1.Initiative
+	(*SideTurn)(nil),    // 34: turnmesh.v1.SideTurn
+	(*Upkeep)(nil),      // 35: turnmesh.v1.Upkeep
 }
 var file_turnmesh_v1_rules_proto_depIdxs = []int32{
-	8,  // 0: turnmesh.v1.Rules.topology:type_name -> turnmesh.v1.Topology
-	9,  // 1: turnmesh.v1.Rules.terrain:type_name -> turnmesh.v1.TerrainType
-	2,  // 2: turnmesh.v1.Rules.unit_types:type_name -> turnmesh.v1.UnitType
-	3,  // 3: turnmesh.v1.Rules.site_types:type_name -> turnmesh.v1.SiteType
-	4,  // 4: turnmesh.v1.Rules.phases:type_name -> turnmesh.v1.Phase
-	5,  // 5: turnmesh.v1.Rules.victory:type_name -> turnmesh.v1.Victory
-	10, // 6: turnmesh.v1.Rules.advantage:type_name -> turnmesh.v1.Advantage
-	11, // 7: turnmesh.v1.UnitType.sight:type_name -> turnmesh.v1.Radius
-	12, // 8: turnmesh.v1.UnitType.weapon:type_name -> turnmesh.v1.Weapon
-	13, // 9: turnmesh.v1.UnitType.builder:type_name -> turnmesh.v1.Builder
-	12, // 10: turnmesh.v1.UnitType.other_weapons:type_name -> turnmesh.v1.Weapon
-	13, // 11: turnmesh.v1.SiteType.builder:type_name -> turnmesh.v1.Builder
-	11, // 12: turnmesh.v1.SiteType.sight:type_name -> turnmesh.v1.Radius
-	14, // 13: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
-	15, // 14: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
-	16, // 15: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
-	17, // 16: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
-	18, // 17: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
-	19, // 18: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
-	20, // 19: turnmesh.v1.Phase.strike:type_name -> turnmesh.v1.Strike
-	21, // 20: turnmesh.v1.Phase.build:type_name -> turnmesh.v1.Build
-	22, // 21: turnmesh.v1.Phase.one_by_one:type_name -> turnmesh.v1.OneByOne
-	23, // 22: turnmesh.v1.Phase.capture:type_name -> turnmesh.v1.Capture
-	24, // 23: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
-	25, // 24: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
-	26, // 25: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
-	27, // 26: turnmesh.v1.Phase.transit:type_name -> turnmesh.v1.Transit
-	28, // 27: turnmesh.v1.Phase.send:type_name -> turnmesh.v1.Send
-	29, // 28: turnmesh.v1.Phase.grow:type_name -> turnmesh.v1.Grow
-	30, // 29: turnmesh.v1.Phase.starve:type_name -> turnmesh.v1.Starve
-	31, // 30: turnmesh.v1.Phase.attrit:type_name -> turnmesh.v1.Attrit
-	32, // 31: turnmesh.v1.Phase.initiative:type_name -> turnmesh.v1.Initiative
-	33, // 32: turnmesh.v1.Phase.side_turn:type_name -> turnmesh.v1.SideTurn
-	34, // 33: turnmesh.v1.Phase.upkeep:type_name -> turnmesh.v1.Upkeep
-	6,  // 34: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
-	0,  // 35: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
-	7,  // 36: turnmesh.v1.Defeat.enemy_holds:type_name -> turnmesh.v1.Holding
-	37, // [37:37] is the sub-list for method output_type
-	37, // [37:37] is the sub-list for method input_type
-	37, // [37:37] is the sub-list for extension type_name
-	37, // [37:37] is the sub-list for extension extendee
-	0,  // [0:37] is the sub-list for field type_name
+	9,  // 0: turnmesh.v1.Rules.topology:type_name -> turnmesh.v1.Topology
+	10, // 1: turnmesh.v1.Rules.terrain:type_name -> turnmesh.v1.TerrainType
+	3,  // 2: turnmesh.v1.Rules.unit_types:type_name -> turnmesh.v1.UnitType
+	4,  // 3: turnmesh.v1.Rules.site_types:type_name -> turnmesh.v1.SiteType
+	5,  // 4: turnmesh.v1.Rules.phases:type_name -> turnmesh.v1.Phase
+	6,  // 5: turnmesh.v1.Rules.victory:type_name -> turnmesh.v1.Victory
+	11, // 6: turnmesh.v1.Rules.advantage:type_name -> turnmesh.v1.Advantage
+	2,  // 7: turnmesh.v1.Rules.teams:type_name -> turnmesh.v1.Team
+	12, // 8: turnmesh.v1.UnitType.sight:type_name -> turnmesh.v1.Radius
+	13, // 9: turnmesh.v1.UnitType.weapon:type_name -> turnmesh.v1.Weapon
+	14, // 10: turnmesh.v1.UnitType.builder:type_name -> turnmesh.v1.Builder
+	13, // 11: turnmesh.v1.UnitType.other_weapons:type_name -> turnmesh.v1.Weapon
+	14, // 12: turnmesh.v1.SiteType.builder:type_name -> turnmesh.v1.Builder
+	12, // 13: turnmesh.v1.SiteType.sight:type_name -> turnmesh.v1.Radius
+	15, // 14: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
+	16, // 15: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
+	17, // 16: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
+	18, // 17: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
+	19, // 18: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
+	20, // 19: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
+	21, // 20: turnmesh.v1.Phase.strike:type_name -> turnmesh.v1.Strike
+	22, // 21: turnmesh.v1.Phase.build:type_name -> turnmesh.v1.Build
+	23, // 22: turnmesh.v1.Phase.one_by_one:type_name -> turnmesh.v1.OneByOne
+	24, // 23: turnmesh.v1.Phase.capture:type_name -> turnmesh.v1.Capture
+	25, // 24: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
+	26, // 25: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
+	27, // 26: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
+	28, // 27: turnmesh.v1.Phase.transit:type_name -> turnmesh.v1.Transit
+	29, // 28: turnmesh.v1.Phase.send:type_name -> turnmesh.v1.Send
+	30, // 29: turnmesh.v1.Phase.grow:type_name -> turnmesh.v1.Grow
+	31, // 30: turnmesh.v1.Phase.starve:type_name -> turnmesh.v1.Starve
+	32, // 31: turnmesh.v1.Phase.attrit:type_name -> turnmesh.v1.Attrit
+	33, // 32: turnmesh.v1.Phase.initiative:type_name -> turnmesh.v1.Initiative
+	34, // 33: turnmesh.v1.Phase.side_turn:type_name -> turnmesh.v1.SideTurn
+	35, // 34: turnmesh.v1.Phase.upkeep:type_name -> turnmesh.v1.Upkeep
+	7,  // 35: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
+	0,  // 36: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
+	8,  // 37: turnmesh.v1.Defeat.enemy_holds:type_name -> turnmesh.v1.Holding
+	38, // [38:38] is the sub-list for method output_type
+	38, // [38:38] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_rules_proto_init() }
@@ -1422,7 +1492,7 @@ func file_turnmesh_v1_rules_proto_init() {
 	file_turnmesh_v1_stacks_proto_init()
 	file_turnmesh_v1_strike_proto_init()
 	file_turnmesh_v1_traits_proto_init()
-	file_turnmesh_v1_rules_proto_msgTypes[3].OneofWrappers = []any{
+	file_turnmesh_v1_rules_proto_msgTypes[4].OneofWrappers = []any{
 		(*Phase_Move)(nil),
 		(*Phase_Outnumber)(nil),
 		(*Phase_Raze)(nil),
@@ -1445,7 +1515,7 @@ func file_turnmesh_v1_rules_proto_init() {
 		(*Phase_SideTurn)(nil),
 		(*Phase_Upkeep)(nil),
 	}
-	file_turnmesh_v1_rules_proto_msgTypes[5].OneofWrappers = []any{
+	file_turnmesh_v1_rules_proto_msgTypes[6].OneofWrappers = []any{
 		(*Defeat_NoUnits)(nil),
 		(*Defeat_NoUnit)(nil),
 		(*Defeat_NoSite)(nil),
@@ -1457,7 +1527,7 @@ func file_turnmesh_v1_rules_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_rules_proto_rawDesc), len(file_turnmesh_v1_rules_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -192,7 +192,9 @@ type Unit struct {
 	// What it could do this turn that the rules do not know of, or do not know the value of.
 	Offers []*Offer `protobuf:"bytes,42,rep,name=offers,proto3" json:"offers,omitempty"`
 	// What it may not do this turn, though the rules allow it. Its offers are exempt.
-	Ban           *Ban `protobuf:"bytes,43,opt,name=ban,proto3" json:"ban,omitempty"`
+	Ban *Ban `protobuf:"bytes,43,opt,name=ban,proto3" json:"ban,omitempty"`
+	// What the game wants of it, if it is the side's own.
+	Directive     *Directive `protobuf:"bytes,44,opt,name=directive,proto3" json:"directive,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -402,6 +404,13 @@ func (x *Unit) GetBan() *Ban {
 	return nil
 }
 
+func (x *Unit) GetDirective() *Directive {
+	if x != nil {
+		return x.Directive
+	}
+	return nil
+}
+
 // Something that lies on a cell.
 type Site struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -521,7 +530,11 @@ type Side struct {
 	// Its score.
 	Score int32 `protobuf:"varint,3,opt,name=score,proto3" json:"score,omitempty"`
 	// The enemy units that it has destroyed.
-	Kills         int32 `protobuf:"varint,4,opt,name=kills,proto3" json:"kills,omitempty"`
+	Kills int32 `protobuf:"varint,4,opt,name=kills,proto3" json:"kills,omitempty"`
+	// Money that the mesh must leave unspent. A builder with money of its own keeps this much of that.
+	ReservedMoney int32 `protobuf:"varint,5,opt,name=reserved_money,json=reservedMoney,proto3" json:"reserved_money,omitempty"`
+	// Unit types, or their tags, that the mesh must not build.
+	BannedBuilds  []string `protobuf:"bytes,6,rep,name=banned_builds,json=bannedBuilds,proto3" json:"banned_builds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -582,6 +595,20 @@ func (x *Side) GetKills() int32 {
 		return x.Kills
 	}
 	return 0
+}
+
+func (x *Side) GetReservedMoney() int32 {
+	if x != nil {
+		return x.ReservedMoney
+	}
+	return 0
+}
+
+func (x *Side) GetBannedBuilds() []string {
+	if x != nil {
+		return x.BannedBuilds
+	}
+	return nil
 }
 
 // The terrain of one cell.
@@ -1493,7 +1520,7 @@ var File_turnmesh_v1_world_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\n" +
-	"\x17turnmesh/v1/world.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\"\xfe\x02\n" +
+	"\x17turnmesh/v1/world.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x1bturnmesh/v1/directive.proto\"\xfe\x02\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\x05R\x04turn\x12'\n" +
 	"\x05units\x18\x02 \x03(\v2\x11.turnmesh.v1.UnitR\x05units\x12'\n" +
@@ -1506,7 +1533,7 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"activeSide\x88\x01\x01\x12*\n" +
 	"\x06offers\x18) \x03(\v2\x12.turnmesh.v1.OfferR\x06offersB\t\n" +
 	"\a_activeB\x0e\n" +
-	"\f_active_side\"\x90\x05\n" +
+	"\f_active_side\"\xc6\x05\n" +
 	"\x04Unit\x12\x13\n" +
 	"\x02id\x18\x01 \x01(\x05H\x00R\x02id\x88\x01\x01\x12\x12\n" +
 	"\x04side\x18\x02 \x01(\x05R\x04side\x12\x12\n" +
@@ -1538,7 +1565,8 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\x05moved\x18( \x01(\bR\x05moved\x12(\n" +
 	"\x05stats\x18) \x01(\v2\x12.turnmesh.v1.StatsR\x05stats\x12*\n" +
 	"\x06offers\x18* \x03(\v2\x12.turnmesh.v1.OfferR\x06offers\x12\"\n" +
-	"\x03ban\x18+ \x01(\v2\x10.turnmesh.v1.BanR\x03banB\x05\n" +
+	"\x03ban\x18+ \x01(\v2\x10.turnmesh.v1.BanR\x03ban\x124\n" +
+	"\tdirective\x18, \x01(\v2\x16.turnmesh.v1.DirectiveR\tdirectiveB\x05\n" +
 	"\x03_id\"\xc1\x01\n" +
 	"\x04Site\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x17\n" +
@@ -1550,12 +1578,14 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\bprogress\x18( \x01(\x05R\bprogress\x12\x19\n" +
 	"\x05taker\x18) \x01(\x05H\x01R\x05taker\x88\x01\x01B\a\n" +
 	"\x05_sideB\b\n" +
-	"\x06_taker\"\\\n" +
+	"\x06_taker\"\xa8\x01\n" +
 	"\x04Side\x12\x12\n" +
 	"\x04side\x18\x01 \x01(\x05R\x04side\x12\x14\n" +
 	"\x05money\x18\x02 \x01(\x05R\x05money\x12\x14\n" +
 	"\x05score\x18\x03 \x01(\x05R\x05score\x12\x14\n" +
-	"\x05kills\x18\x04 \x01(\x05R\x05kills\">\n" +
+	"\x05kills\x18\x04 \x01(\x05R\x05kills\x12%\n" +
+	"\x0ereserved_money\x18\x05 \x01(\x05R\rreservedMoney\x12#\n" +
+	"\rbanned_builds\x18\x06 \x03(\tR\fbannedBuilds\">\n" +
 	"\x06Ground\x12\x18\n" +
 	"\aterrain\x18\x01 \x01(\tR\aterrain\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x05R\x01x\x12\f\n" +
@@ -1649,7 +1679,8 @@ var file_turnmesh_v1_world_proto_goTypes = []any{
 	(*Stats)(nil),         // 12: turnmesh.v1.Stats
 	(*Offer)(nil),         // 13: turnmesh.v1.Offer
 	(*Ban)(nil),           // 14: turnmesh.v1.Ban
-	(*Position)(nil),      // 15: turnmesh.v1.Position
+	(*Directive)(nil),     // 15: turnmesh.v1.Directive
+	(*Position)(nil),      // 16: turnmesh.v1.Position
 }
 var file_turnmesh_v1_world_proto_depIdxs = []int32{
 	1,  // 0: turnmesh.v1.Observation.units:type_name -> turnmesh.v1.Unit
@@ -1661,23 +1692,24 @@ var file_turnmesh_v1_world_proto_depIdxs = []int32{
 	12, // 6: turnmesh.v1.Unit.stats:type_name -> turnmesh.v1.Stats
 	13, // 7: turnmesh.v1.Unit.offers:type_name -> turnmesh.v1.Offer
 	14, // 8: turnmesh.v1.Unit.ban:type_name -> turnmesh.v1.Ban
-	6,  // 9: turnmesh.v1.Order.actions:type_name -> turnmesh.v1.Action
-	15, // 10: turnmesh.v1.Action.move:type_name -> turnmesh.v1.Position
-	7,  // 11: turnmesh.v1.Action.strike:type_name -> turnmesh.v1.StrikeAction
-	8,  // 12: turnmesh.v1.Action.send:type_name -> turnmesh.v1.SendAction
-	9,  // 13: turnmesh.v1.Action.build:type_name -> turnmesh.v1.BuildAction
-	10, // 14: turnmesh.v1.Action.wait:type_name -> turnmesh.v1.WaitAction
-	11, // 15: turnmesh.v1.Action.capture:type_name -> turnmesh.v1.CaptureAction
-	15, // 16: turnmesh.v1.StrikeAction.at:type_name -> turnmesh.v1.Position
-	15, // 17: turnmesh.v1.StrikeAction.from:type_name -> turnmesh.v1.Position
-	15, // 18: turnmesh.v1.BuildAction.at:type_name -> turnmesh.v1.Position
-	6,  // 19: turnmesh.v1.Offer.actions:type_name -> turnmesh.v1.Action
-	15, // 20: turnmesh.v1.Ban.cells:type_name -> turnmesh.v1.Position
-	21, // [21:21] is the sub-list for method output_type
-	21, // [21:21] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	15, // 9: turnmesh.v1.Unit.directive:type_name -> turnmesh.v1.Directive
+	6,  // 10: turnmesh.v1.Order.actions:type_name -> turnmesh.v1.Action
+	16, // 11: turnmesh.v1.Action.move:type_name -> turnmesh.v1.Position
+	7,  // 12: turnmesh.v1.Action.strike:type_name -> turnmesh.v1.StrikeAction
+	8,  // 13: turnmesh.v1.Action.send:type_name -> turnmesh.v1.SendAction
+	9,  // 14: turnmesh.v1.Action.build:type_name -> turnmesh.v1.BuildAction
+	10, // 15: turnmesh.v1.Action.wait:type_name -> turnmesh.v1.WaitAction
+	11, // 16: turnmesh.v1.Action.capture:type_name -> turnmesh.v1.CaptureAction
+	16, // 17: turnmesh.v1.StrikeAction.at:type_name -> turnmesh.v1.Position
+	16, // 18: turnmesh.v1.StrikeAction.from:type_name -> turnmesh.v1.Position
+	16, // 19: turnmesh.v1.BuildAction.at:type_name -> turnmesh.v1.Position
+	6,  // 20: turnmesh.v1.Offer.actions:type_name -> turnmesh.v1.Action
+	16, // 21: turnmesh.v1.Ban.cells:type_name -> turnmesh.v1.Position
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_world_proto_init() }
@@ -1686,6 +1718,7 @@ func file_turnmesh_v1_world_proto_init() {
 		return
 	}
 	file_turnmesh_v1_board_proto_init()
+	file_turnmesh_v1_directive_proto_init()
 	file_turnmesh_v1_world_proto_msgTypes[0].OneofWrappers = []any{}
 	file_turnmesh_v1_world_proto_msgTypes[1].OneofWrappers = []any{}
 	file_turnmesh_v1_world_proto_msgTypes[2].OneofWrappers = []any{}

@@ -174,6 +174,18 @@ func (m *Unit) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.Directive != nil {
+		size, err := m.Directive.MarshalToSizedBufferVT(dAtA[:i])
+		if err != nil {
+			return 0, err
+		}
+		i -= size
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(size))
+		i--
+		dAtA[i] = 0x2
+		i--
+		dAtA[i] = 0xe2
+	}
 	if m.Ban != nil {
 		size, err := m.Ban.MarshalToSizedBufferVT(dAtA[:i])
 		if err != nil {
@@ -479,6 +491,20 @@ func (m *Side) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 	if m.unknownFields != nil {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
+	}
+	if len(m.BannedBuilds) > 0 {
+		for iNdEx := len(m.BannedBuilds) - 1; iNdEx >= 0; iNdEx-- {
+			i -= len(m.BannedBuilds[iNdEx])
+			copy(dAtA[i:], m.BannedBuilds[iNdEx])
+			i = protohelpers.EncodeVarint(dAtA, i, uint64(len(m.BannedBuilds[iNdEx])))
+			i--
+			dAtA[i] = 0x32
+		}
+	}
+	if m.ReservedMoney != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.ReservedMoney))
+		i--
+		dAtA[i] = 0x28
 	}
 	if m.Kills != 0 {
 		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Kills))
@@ -1486,6 +1512,10 @@ func (m *Unit) SizeVT() (n int) {
 		l = m.Ban.SizeVT()
 		n += 2 + l + protohelpers.SizeOfVarint(uint64(l))
 	}
+	if m.Directive != nil {
+		l = m.Directive.SizeVT()
+		n += 2 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -1543,6 +1573,15 @@ func (m *Side) SizeVT() (n int) {
 	}
 	if m.Kills != 0 {
 		n += 1 + protohelpers.SizeOfVarint(uint64(m.Kills))
+	}
+	if m.ReservedMoney != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.ReservedMoney))
+	}
+	if len(m.BannedBuilds) > 0 {
+		for _, s := range m.BannedBuilds {
+			l = len(s)
+			n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
+		}
 	}
 	n += len(m.unknownFields)
 	return n
@@ -2807,6 +2846,42 @@ func (m *Unit) UnmarshalVT(dAtA []byte) error {
 				return err
 			}
 			iNdEx = postIndex
+		case 44:
+			if wireType != 2 {
+				return fmt.Errorf("proto: wrong wireType = %d for field Directive", wireType)
+			}
+			var msglen int
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				msglen |= int(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+			if msglen < 0 {
+				return protohelpers.ErrInvalidLength
+			}
+			postIndex := iNdEx + msglen
+			if postIndex < 0 {
+				return protohelpers.ErrInvalidLength
+			}
+			if postIndex > l {
+				return io.ErrUnexpectedEOF
+			}
+			if m.Directive == nil {
+				m.Directive = &Directive{}
+			}
+			if err := m.Directive.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
+				return err
+			}
+			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])
@@ -3165,6 +3240,57 @@ func (m *Side) UnmarshalVT(dAtA []byte) error {
 					break
 				}
 			}
+		case 5:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field ReservedMoney", wireType)
+			}
+			m.ReservedMoney = 0
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				m.ReservedMoney |= int32(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+		case 6:
+			if wireType != 2 {
+				return fmt.Errorf("proto: wrong wireType = %d for field BannedBuilds", wireType)
+			}
+			var stringLen uint64
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				stringLen |= uint64(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+			intStringLen := int(stringLen)
+			if intStringLen < 0 {
+				return protohelpers.ErrInvalidLength
+			}
+			postIndex := iNdEx + intStringLen
+			if postIndex < 0 {
+				return protohelpers.ErrInvalidLength
+			}
+			if postIndex > l {
+				return io.ErrUnexpectedEOF
+			}
+			m.BannedBuilds = append(m.BannedBuilds, string(dAtA[iNdEx:postIndex]))
+			iNdEx = postIndex
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])
