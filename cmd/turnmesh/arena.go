@@ -90,7 +90,8 @@ func printProgress(log io.Writer, o arena.Outcome, s *arena.Summary, games int) 
 	line += fmt.Sprintf(", %d turns, %s", o.Turns, o.Ending)
 	for _, turn := range arena.CensusTurns {
 		if counts := o.Units[turn]; counts != nil {
-			line += fmt.Sprintf(", units at %d: %.0f v %.0f", turn, counts[o.Seat], arena.OthersMean(counts, o.Seat))
+			first, second := o.Means(counts, o.Seat)
+			line += fmt.Sprintf(", units at %d: %.0f v %.0f", turn, first, second)
 		}
 	}
 	for _, conduct := range o.Seats {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/turnmesh/turnmesh/pkg/arena"
@@ -55,7 +56,13 @@ func (c *playCmd) Run(ctx context.Context, std *streams) error {
 func printRecord(out io.Writer, record *arena.Record) error {
 	verdict := "A draw"
 	if seat := record.Winner; seat != nil {
-		verdict = fmt.Sprintf("Seat %d (%s) won", *seat, record.Seats[*seat].Player)
+		var winners []string
+		for other, conduct := range record.Seats {
+			if record.Together(*seat, other) {
+				winners = append(winners, fmt.Sprintf("%d (%s)", other, conduct.Player))
+			}
+		}
+		verdict = "Seat " + strings.Join(winners, " and seat ") + " won"
 	}
 	fmt.Fprintf(out, "%s after %d turns: %s.\n\n", verdict, record.Turns, record.Ending)
 	onMesh := new(arena.Conduct)

@@ -36,7 +36,11 @@ const groundColour = (name) =>
 const typeOf = (state, unit) => unit.type || Object.keys(state.health)[0];
 
 /** @type {(state: State, side: number | undefined) => string} */
-const whose = (state, side) => (side === undefined ? "neutral" : side === state.seat ? "your" : `side ${side}'s`);
+function whose(state, side) {
+  if (side === undefined) return "neutral";
+  if (side === state.seat) return "your";
+  return `${state.allies?.includes(side) ? "allied " : ""}side ${side}'s`;
+}
 
 /** @type {(state: State, selected: Place | undefined, match: Saved, hands: Hands) => void} */
 export function draw(state, selected, match, hands) {

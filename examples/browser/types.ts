@@ -9,6 +9,7 @@ export type Choice = { kind: string; text: string; at: Place; order: Order };
 export type State = {
   name: string;
   seat: number;
+  allies?: number[];
   width: number;
   stagger?: string;
   terrain: string[];

@@ -7,7 +7,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-// Adjudication ends a match once one side's units have been worth Ratio times any other's for Turns
+// Adjudication ends a match once one team's units have been worth Ratio times any other's for Turns
 // turns in a row, and the rules rank no one above it. The zero value never does.
 type Adjudication struct {
 	Ratio float64
@@ -46,7 +46,10 @@ func (j *judge) decided() int {
 	if j.Ratio == 0 {
 		return undecided
 	}
-	worth := j.worth()
+	worth := make([]float64, world.MaxSides) // by team
+	for side, own := range j.worth() {
+		worth[j.catalog.Team(int32(side))] += own
+	}
 	most := slices.Max(worth)
 	leader := slices.Index(worth, most)
 	worth[leader] = 0

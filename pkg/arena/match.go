@@ -115,7 +115,7 @@ func (m *match) run(ctx context.Context) error {
 		m.replay.Scene(m.referee.World())
 		seats, leader := m.referee.ToAct(), judge.decided()
 		if len(seats) == 0 || leader != undecided || limit > 0 && turn == limit {
-			m.record.finish(m.referee.Result(), len(seats) == 0, leader, judge.worth())
+			m.record.finish(m.referee.Result(), len(seats) == 0, leader, judge)
 			m.replay.End(m.record.Ranks, m.record.Ending)
 			return nil
 		}

@@ -19,7 +19,8 @@ type Record struct {
 	Map     string            `json:"map,omitempty"`
 	Seed    uint64            `json:"seed"`
 	Turns   int               `json:"turns"`
-	Winner  *int              `json:"winner"` // nil if first place is shared
+	Winner  *int              `json:"winner"`          // a team's first seat; nil if enemies share first place
+	Teams   []int             `json:"teams,omitempty"` // the first seat of each one's team; nil if there are no allies
 	Ranks   []int             `json:"ranks"`
 	Ending  string            `json:"ending"`
 	Late    int               `json:"late"`    // of the mesh's players
@@ -44,8 +45,11 @@ func (r *Record) count(turn int, w *world.World) {
 	r.Units[turn] = counts
 }
 
-func (r *Record) finish(result games.Result, over bool, leader int, worth []float64) {
-	r.Turns, r.Ranks, r.Ending, r.Worth = result.Turns, result.Ranks, result.Ending, worth
+func (r *Record) finish(result games.Result, over bool, leader int, j *judge) {
+	r.Turns, r.Ranks, r.Ending, r.Worth = result.Turns, result.Ranks, result.Ending, j.worth()
+	for seat := 0; j.catalog.Allied && seat < len(r.Ranks); seat++ {
+		r.Teams = append(r.Teams, int(j.catalog.Team(int32(seat))))
+	}
 	switch {
 	case over:
 	case leader == undecided:
@@ -53,18 +57,36 @@ func (r *Record) finish(result games.Result, over bool, leader int, worth []floa
 	default:
 		r.Ending = "adjudicated"
 		for seat := range r.Ranks {
-			if seat != leader {
+			if !r.Together(seat, leader) {
 				r.Ranks[seat] = max(r.Ranks[seat], 1)
 			}
 		}
 	}
-	if first := slices.Index(r.Ranks, 0); first >= 0 && !slices.Contains(r.Ranks[first+1:], 0) {
+	if first := result.Winner(&j.catalog.Teams); first != world.Nobody {
 		r.Winner = &first
 	}
 	r.Late, r.Illegal = meshFaults(r.Seats)
 }
 
-// Score is 1 for a seat that came first alone, a half if it shared first place, and otherwise 0.
+// Together reports whether two seats are the same, or allies.
+func (r *Record) Together(seat, other int) bool {
+	return seat == other || r.Teams != nil && r.Teams[seat] == r.Teams[other]
+}
+
+// Means averages a list by seat: over a seat's team, and over the other seats.
+func (r *Record) Means(values []float64, seat int) (own, others float64) {
+	members := 0
+	for other, value := range values {
+		if r.Together(seat, other) {
+			own, members = own+value, members+1
+		} else {
+			others += value
+		}
+	}
+	return own / float64(members), others / float64(len(values)-members)
+}
+
+// Score is 1 for a seat whose team came first alone, a half if it shared first place, and otherwise 0.
 func (r *Record) Score(seat int) float64 {
 	switch {
 	case r.Ranks[seat] > 0:

@@ -8,10 +8,11 @@ import (
 	"sync"
 
 	"github.com/turnmesh/turnmesh/pkg/games"
+	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
 // Venues is where a series is played. Each round takes the next map and a new seed, and has one match
-// for each seat.
+// for each team. A seat with no allies is a team.
 type Venues struct {
 	Maps  []string // none, to have the game generate them
 	Sides int      // 0 leaves it to the maps
@@ -21,10 +22,22 @@ type Venues struct {
 // roundsPerSeed keeps series with neighbouring seeds from sharing matches.
 const roundsPerSeed = 1_000_000
 
-// round is a set-up, and how many seats it has.
+// round is a set-up, and how its seats are allied.
 type round struct {
-	setup games.Setup
-	seats int
+	setup   games.Setup
+	teams   []int // for each seat, the first of its team
+	leaders []int // those seats, once each
+}
+
+func newRound(setup games.Setup, referee games.Referee) (round, error) {
+	catalog, err := world.NewCatalog(referee.Match(0).GetRules())
+	r := round{setup: setup}
+	for seat := 0; err == nil && seat < len(referee.World().Sides); seat++ {
+		if r.teams = append(r.teams, int(catalog.Team(int32(seat)))); r.teams[seat] == seat {
+			r.leaders = append(r.leaders, seat)
+		}
+	}
+	return r, err
 }
 
 // rounds checks every map, so that a bad one is found before play, and gives each round by its number.
@@ -40,7 +53,11 @@ func (a *Arena) rounds(v Venues) (func(n int) round, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, round{setup, len(referee.World().Sides)})
+		r, err := newRound(setup, referee)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, r)
 	}
 	return func(n int) round {
 		r := all[n%len(all)]
@@ -49,7 +66,7 @@ func (a *Arena) rounds(v Venues) (func(n int) round, error) {
 	}, nil
 }
 
-// pairing is a match to play: one player in a seat, and copies of another in the rest.
+// pairing is a match to play: one player in the seats of a team, and copies of another in the rest.
 type pairing struct {
 	round
 	seat          int
@@ -57,9 +74,19 @@ type pairing struct {
 }
 
 func (r round) pairings(first, second Entrant) []pairing {
-	all := make([]pairing, r.seats)
-	for seat := range all {
-		all[seat] = pairing{r, seat, first, second}
+	all := make([]pairing, len(r.leaders))
+	for i, seat := range r.leaders {
+		all[i] = pairing{r, seat, first, second}
+	}
+	return all
+}
+
+func (p pairing) entrants() []Entrant {
+	all := slices.Repeat([]Entrant{p.second}, len(p.teams))
+	for seat, team := range p.teams {
+		if team == p.seat {
+			all[seat] = p.first
+		}
 	}
 	return all
 }
@@ -69,11 +96,18 @@ type Outcome struct {
 	*Record
 	Seat    int  `json:"seat"`               // the first player's
 	LeftOut bool `json:"left_out,omitempty"` // an outside opponent timed out
+
+	roundLength int
 }
 
 // OpponentTimedOut reports whether the first player was handed the match.
 func (o Outcome) OpponentTimedOut() bool {
-	return slices.ContainsFunc(o.Seats, func(c *Conduct) bool { return c != o.Seats[o.Seat] && c.Timeouts > 0 })
+	for seat, conduct := range o.Seats {
+		if conduct.Timeouts > 0 && !o.Together(seat, o.Seat) {
+			return true
+		}
+	}
+	return false
 }
 
 // playAll plays Jobs matches at a time, and yields them in order so that Jobs changes no result.
@@ -100,9 +134,8 @@ func (a *Arena) playAll(ctx context.Context, pairings iter.Seq[pairing]) iter.Se
 					return
 				}
 				running.Go(func() {
-					entrants := append(slices.Repeat([]Entrant{p.second}, p.seat), p.first)
-					record, err := a.Play(ctx, p.setup, entrants, p.second)
-					done <- ending{Outcome{Record: record, Seat: p.seat}, err}
+					record, err := a.Play(ctx, p.setup, p.entrants(), p.second)
+					done <- ending{Outcome{Record: record, Seat: p.seat, roundLength: len(p.leaders)}, err}
 					<-slots
 				})
 			}

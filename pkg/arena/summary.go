@@ -40,7 +40,7 @@ func newSummary(s Series) *Summary {
 
 func (s *Summary) add(o Outcome) {
 	for seat, conduct := range o.Seats {
-		if seat == o.Seat {
+		if o.Together(seat, o.Seat) {
 			s.Players[0].Add(conduct)
 		} else {
 			s.Players[1].Add(conduct)
@@ -72,10 +72,11 @@ func (s *Summary) add(o Outcome) {
 		}
 		census := s.Units[turn]
 		census.Games++
-		average(&census.First, counts[o.Seat], census.Games)
-		average(&census.Second, OthersMean(counts, o.Seat), census.Games)
+		first, second := o.Means(counts, o.Seat)
+		average(&census.First, first, census.Games)
+		average(&census.Second, second, census.Games)
 	}
-	if s.round = append(s.round, score); len(s.round) == len(o.Seats) && s.Test != nil {
+	if s.round = append(s.round, score); len(s.round) == o.roundLength && s.Test != nil {
 		s.Test.Add(sum(s.round) / float64(len(s.round)))
 	}
 }
@@ -88,9 +89,4 @@ func sum(values []float64) (total float64) {
 		total += value
 	}
 	return total
-}
-
-// OthersMean is the mean of a list by seat, without one seat.
-func OthersMean(values []float64, seat int) float64 {
-	return (sum(values) - values[seat]) / float64(len(values)-1)
 }

@@ -149,7 +149,7 @@ func (t *Tuning) pairings(r round, plus, minus Entrant) []pairing {
 	switch {
 	case t.Against != nil:
 		return append(r.pairings(plus, *t.Against), r.pairings(minus, *t.Against)...)
-	case r.seats > 2:
+	case len(r.leaders) > 2:
 		return append(r.pairings(plus, minus), r.pairings(minus, plus)...)
 	}
 	return r.pairings(plus, minus)
@@ -158,20 +158,20 @@ func (t *Tuning) pairings(r round, plus, minus Entrant) []pairing {
 // advantage plays a step, and gives how much better plus did. A step with a timeout teaches nothing.
 func (a *Arena) advantage(ctx context.Context, pairings []pairing, worthWeight float64) (float64, error) {
 	var total float64
-	played, seats := 0, pairings[0].seats
+	played, teams := 0, len(pairings[0].leaders)
 	for o, err := range a.playAll(ctx, slices.Values(pairings)) {
 		if err != nil || o.OpponentTimedOut() {
 			return 0, err
 		}
-		share, rivals := 0.5, OthersMean(o.Worth, o.Seat)
-		if own := o.Worth[o.Seat]; own+rivals > 0 {
+		share := 0.5
+		if own, rivals := o.Means(o.Worth, o.Seat); own+rivals > 0 {
 			share = own / (own + rivals)
 		}
 		lead := (1-worthWeight)*o.Score(o.Seat) + worthWeight*share - 0.5
-		if played++; played > seats {
+		if played++; played > teams {
 			lead = -lead
 		}
 		total += lead
 	}
-	return total / float64(seats), nil
+	return total / float64(teams), nil
 }

@@ -89,6 +89,8 @@ func (c *Commander) Begin(w *world.World, side int32) []int32 {
 		c.taken[u.Cell] = c.stamp
 		if u.Side == side {
 			c.own = append(c.own, int32(i))
+		}
+		if !c.Rules.Foes(side, u.Side) {
 			continue
 		}
 		f := foe{spot: c.spot(u.Cell), Unit: u, index: int32(i), left: u.Health, contact: c.contact[u.Type], nimble: c.Rules.CanStep(u)}

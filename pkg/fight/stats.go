@@ -167,10 +167,10 @@ func (s *Stats) Strength(u *world.Unit) float32 {
 	return s.Worth(u)
 }
 
-// Balance is the worth of a side's units less that of all others.
+// Balance is the worth of a side's team's units less that of its enemies'.
 func (s *Stats) Balance(w *world.World, side int32) (balance float32) {
 	for i := range w.Units {
-		if u := &w.Units[i]; u.Side == side {
+		if u := &w.Units[i]; !s.Rules.Foes(side, u.Side) {
 			balance += s.Worth(u)
 		} else {
 			balance -= s.Worth(u)
@@ -209,7 +209,7 @@ func (s *Stats) Recruits() []int32 {
 func (s *Stats) Edge(w *world.World, side int32) float32 {
 	ours, theirs := make([]float32, len(s.Types)), make([]float32, len(s.Types))
 	for i := range w.Units {
-		if u := &w.Units[i]; s.Fighter(u) && u.Side == side {
+		if u := &w.Units[i]; s.Fighter(u) && !s.Rules.Foes(side, u.Side) {
 			ours[u.Type] += s.Worth(u)
 		} else if s.Fighter(u) {
 			theirs[u.Type] += s.Worth(u)
@@ -239,7 +239,7 @@ func (s *Stats) Counter(w *world.World, side int32, kinds []int32) int32 {
 			needed += float32(s.Rules.Units[kinds[0]].Cost) / float32(s.Rules.Units[next].Cost) / s.Match(kind, next)
 		}
 		for i := range w.Units {
-			if u := &w.Units[i]; u.Side != side && s.Fighter(u) {
+			if u := &w.Units[i]; s.Rules.Foes(side, u.Side) && s.Fighter(u) {
 				needed += float32(u.Count) / s.Match(kind, u.Type)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -45,8 +46,19 @@ type Referee interface {
 // Result is how a match ended.
 type Result struct {
 	Turns  int
-	Ranks  []int  // for each seat, how many did strictly better
+	Ranks  []int  // for each seat, how many teams did strictly better
 	Ending string // why it ended, in plain words
+}
+
+// Winner gives the first seat of the team that came first alone, or world.Nobody.
+func (r Result) Winner(teams *world.Teams) int {
+	first := slices.Index(r.Ranks, 0)
+	for seat, rank := range r.Ranks {
+		if rank == 0 && teams.Foes(int32(first), int32(seat)) {
+			return world.Nobody
+		}
+	}
+	return first
 }
 
 // Player plays one seat of one match.

@@ -34,6 +34,9 @@ func NewFileReferee(r *rules.Rules, layout *api.Board, start *api.Observation, s
 	if len(w.Sides) < 2 {
 		return nil, fault.At("start", "a match needs two sides; give units or sites to side 0 and side 1")
 	}
+	if int(r.FirstFoe(0)) >= len(w.Sides) {
+		return nil, fault.At("start", "all its sides are allies; give units or sites to a side outside their team")
+	}
 	for side := range int32(len(w.Sides)) {
 		if !r.InPlay(w, side) {
 			return nil, fault.At("start", "side %d has lost already; give it what rules.victory.defeats asks for", side)
@@ -98,7 +101,7 @@ func (f *FileReferee) ToAct() []int {
 	return seats
 }
 
-// Observe shows everything or, under fog, what the seat's units see, its own losses and its own holdings.
+// Observe shows everything or, under fog, what the seat's team sees, loses and holds.
 func (f *FileReferee) Observe(seat int) *api.Observation {
 	w, side := f.world, int32(seat)
 	seen := &api.Observation{Turn: w.Turn, Ground: f.look(side)}
@@ -115,7 +118,7 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 		}
 	}
 	for i := range w.Fallen {
-		if u := &w.Fallen[i]; u.Side == side || inView(u.Cell) {
+		if u := &w.Fallen[i]; f.Rules.SeesFor(side, u.Side) || inView(u.Cell) {
 			seen.Fallen = append(seen.Fallen, f.show(*u, side))
 		}
 	}
@@ -127,7 +130,7 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 		}
 	}
 	for i, holdings := range w.Sides {
-		if i == seat || !f.Rules.Fog {
+		if !f.Rules.Fog || !f.Rules.Foes(side, int32(i)) {
 			seen.Sides = append(seen.Sides, &api.Side{Side: int32(i), Money: holdings.Money, Score: holdings.Score, Kills: holdings.Kills})
 		}
 	}
@@ -136,7 +139,7 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 
 // show writes a unit as a side sees it. Under fog, an enemy's counters and money are its own secret.
 func (f *FileReferee) show(u world.Unit, side int32) *api.Unit {
-	if f.Rules.Fog && u.Side != side {
+	if f.Rules.Fog && f.Rules.Foes(side, u.Side) {
 		u.MoveWait, u.ActWait, u.Money = 0, 0, 0
 	}
 	return f.Rules.EncodeUnitOf(f.world, &u)
@@ -201,15 +204,11 @@ func (f *FileReferee) Accept(seat int, given []*api.Order) []world.Order {
 // Result ranks the sides as the rules do.
 func (f *FileReferee) Result() Result {
 	result := Result{Turns: int(f.world.Turn - f.firstTurn), Ranks: f.Rules.Ranks(f.world), Ending: "turn limit reached"}
-	inPlay := 0
-	for side := range int32(len(f.world.Sides)) {
-		if f.Rules.InPlay(f.world, side) {
-			inPlay++
-		}
-	}
-	switch {
+	switch inPlay := f.Rules.TeamsInPlay(f.world); {
 	case inPlay == 0:
 		result.Ending = "no side left"
+	case inPlay == 1 && f.Rules.Allied:
+		result.Ending = "one team left"
 	case inPlay == 1:
 		result.Ending = "one side left"
 	case !f.Rules.Over(f.world):

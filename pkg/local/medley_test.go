@@ -136,7 +136,7 @@ func (m medley) bySpeed() string {
   victory: {turn_limit: 24, defeats: [%s]}
 %s`, m.grid(), traits(), m.fields("flies: true", "regenerates: true"), m.one("0", "3", "9"), m.one("{steps: 3}", "{squared: 5}", "{steps: 40}"),
 		m.fields("shots: 2", "volley: 2", "splashes: true", "on_the_move: true"), traits(), m.one("", "weapon: {damage: 1, range: {steps: 4}}"),
-		m.fields("waiting: true", "stall_rounds: 3", "morale: {unity: 2, extra_turn_in: 4}"), m.one("", "no_unit: keep"), m.field(2, []string{"", "count: 7", "count: 90000, morale: -2"}))
+		m.fields("waiting: true", "stall_rounds: 3", "morale: {unity: 2, extra_turn_in: 4}"), m.one("", "no_unit: keep"), m.field(2+m.IntN(3), []string{"", "count: 7", "count: 90000, morale: -2"}))
 }
 
 func (m medley) bySides() string {
@@ -193,6 +193,9 @@ start: {units: [%s], sites: [%s]}
 func (m medley) parse(t *testing.T) *games.File {
 	t.Helper()
 	text := m.game()
+	if strings.Contains(text, "side: 2") && (m.IntN(2) == 0 || strings.Contains(text, "initiative")) {
+		text = strings.Replace(text, "rules:\n", "rules:\n  teams: [{sides: [2, 0], "+m.fields("separate_sight: true")+"}, sides: [1, 3]]\n", 1)
+	}
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(text)

@@ -138,7 +138,7 @@ func (s *Stepper) birthplace(u *world.Unit, builder *Builder) board.Cell {
 	w := s.world
 	facing, least := u.Cell, int32(math.MaxInt32)
 	for i := range w.Units {
-		if other := &w.Units[i]; other.Side != u.Side && s.rules.Kits[other.Type].Builder != nil {
+		if other := &w.Units[i]; s.rules.Foes(u.Side, other.Side) && s.rules.Kits[other.Type].Builder != nil {
 			if d := w.Board.Squared(u.Cell, other.Cell); d < least {
 				facing, least = other.Cell, d
 			}

@@ -27,7 +27,7 @@ func (z *Raze) run(s *Stepper) {
 	w := s.world
 	w.Sites = slices.DeleteFunc(w.Sites, func(site world.Site) bool {
 		unit := s.unitAt(site.Cell)
-		if site.Type != z.Site || unit == world.Nobody || w.Units[unit].Side == site.Side {
+		if site.Type != z.Site || unit == world.Nobody || !s.rules.Foes(w.Units[unit].Side, site.Side) {
 			return false
 		}
 		w.Sides[w.Units[unit].Side].Score += z.Gain
@@ -80,7 +80,7 @@ func (p *Spawn) run(s *Stepper) {
 	}
 }
 
-// Gather uses up a site with units in range, and pays their side unless it is contested.
+// Gather uses up a site with units in range, and unless enemies contest it, pays the side of the oldest.
 type Gather struct {
 	Site   int32
 	Range  board.Radius
@@ -108,12 +108,15 @@ func (g *Gather) run(s *Stepper) {
 		s.cells = w.Board.AppendWithin(s.cells[:0], site.Cell, g.Range)
 		for _, c := range s.cells {
 			if unit := s.unitAt(c); unit != world.Nobody {
-				contested = contested || taker != world.Nobody && taker != w.Units[unit].Side
-				taker = w.Units[unit].Side
+				contested = contested || taker != world.Nobody && s.rules.Foes(w.Units[taker].Side, w.Units[unit].Side)
+				if taker == world.Nobody || w.Units[unit].ID < w.Units[taker].ID {
+					taker = unit
+				}
 			}
 		}
 		if taker != world.Nobody && !contested {
-			w.Sides[taker].Money = min(w.Sides[taker].Money+g.Amount, world.MaxAmount)
+			money := &w.Sides[w.Units[taker].Side].Money
+			*money = min(*money+g.Amount, world.MaxAmount)
 		}
 		return taker != world.Nobody
 	})
@@ -146,13 +149,13 @@ func (p *Scatter) run(s *Stepper) {
 	}
 }
 
-// Bases lists the cells of the sites that can be razed: a side's own, and the others'.
+// Bases lists the cells of the sites that can be razed: those of a side's team, and the others'.
 func (r *Rules) Bases(w *world.World, side int32) (own, others []board.Cell) {
 	raze := Find[*Raze](r)
 	for i := range w.Sites {
 		switch site := &w.Sites[i]; {
 		case raze == nil || site.Type != raze.Site:
-		case site.Side == side:
+		case !r.Foes(side, site.Side):
 			own = append(own, site.Cell)
 		default:
 			others = append(others, site.Cell)

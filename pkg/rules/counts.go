@@ -116,6 +116,7 @@ func (s *Stepper) settle(siteType int32, apply func(counts []int32, size int32))
 	numbers := s.zeroed(w.Board.Size + len(w.Sides))
 	sizes, counts := numbers[:w.Board.Size], numbers[w.Board.Size:]
 	addSizes(sizes, w, siteType)
+	var allies pool
 	for node, size := range sizes {
 		stacks := s.stacksOn(board.Cell(node))
 		for side, slot := range stacks {
@@ -123,12 +124,40 @@ func (s *Stepper) settle(siteType int32, apply func(counts []int32, size int32))
 				counts[side] = w.Units[slot-1].Count
 			}
 		}
+		allies.join(&s.rules.Teams, counts)
 		apply(counts, size)
+		allies.share(&s.rules.Teams, counts)
 		for side, slot := range stacks {
 			if slot > 0 {
 				stack := &w.Units[slot-1]
 				stack.Health, stack.Count = counts[side], cmp.Or(counts[side], stack.Count) // the fallen keep their count
 			}
+		}
+	}
+}
+
+// pool joins each team's counts on a node, so that a rule of counts takes them for one stack.
+type pool struct{ own, joined [world.MaxSides]int32 }
+
+func (p *pool) join(teams *world.Teams, counts []int32) {
+	copy(p.own[:], counts)
+	clear(counts)
+	for side := range int32(len(counts)) {
+		counts[teams.Team(side)] += p.own[side]
+	}
+	copy(p.joined[:], counts)
+}
+
+// share divides what has become of each team's count, in proportion to what its sides put in.
+func (p *pool) share(teams *world.Teams, counts []int32) {
+	var left [world.MaxSides]int32
+	copy(left[:], counts)
+	for side := range int32(len(counts)) {
+		team := teams.Team(side)
+		if counts[side] = 0; p.own[side] > 0 {
+			whole := int64(p.joined[team])
+			counts[side] = int32((int64(left[team])*int64(p.own[side]) + whole/2) / whole)
+			p.joined[team], left[team] = p.joined[team]-p.own[side], left[team]-counts[side]
 		}
 	}
 }

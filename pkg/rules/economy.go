@@ -10,7 +10,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-// Capture gives a site to the only side that has units near it.
+// Capture gives a site to the only team that has units near it.
 type Capture struct {
 	Sites             []bool // for each site type, whether it can be taken
 	Range             board.Radius
@@ -54,7 +54,7 @@ func (p *Capture) run(s *Stepper) {
 			continue
 		}
 		switch side, vigour, contested := p.holder(s, site.Cell); {
-		case side == world.Nobody || contested || side == site.Side || vigour == 0:
+		case side == world.Nobody || contested || !s.rules.Foes(side, site.Side) || vigour == 0:
 			site.Progress, site.Taker = 0, 0
 		case s.acts(side):
 			p.advance(site, side, vigour)
@@ -80,19 +80,20 @@ func (p *Capture) advance(site *world.Site, side, vigour int32) {
 	}
 }
 
-// holder gives a side that has a unit within range of a cell, the vigour of those there that can
-// capture, and whether another side has a unit there too. It follows a locate.
+// holder gives the lowest side with a unit that can capture within range of a cell, the vigour of all
+// such units, and whether enemies meet there. It follows a locate.
 func (p *Capture) holder(s *Stepper, centre board.Cell) (side, vigour int32, contested bool) {
 	side = world.Nobody
+	last := side
 	s.world.Board.Spans(centre, p.Range, func(from, to board.Cell) {
 		for _, standing := range s.standing[from:to] {
 			if standing != 0 {
 				u := &s.world.Units[standing-1]
 				if p.By[u.Type] {
 					vigour = min(vigour+s.rules.Vigour(s.world, u), world.MaxAmount)
+					side = int32(min(uint32(side), uint32(u.Side)))
 				}
-				other := u.Side
-				side, contested = other, contested || side != world.Nobody && side != other
+				last, contested = u.Side, contested || last != world.Nobody && s.rules.Foes(last, u.Side)
 			}
 		}
 	})

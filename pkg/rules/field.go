@@ -41,7 +41,7 @@ type Fighter struct {
 	Index    int   // its place in the field: the faster, the lower
 	Unit     int32 // its index in the world
 	ID, Type int32
-	Side     int
+	Side     int   // its Party
 	Life     int32 // the health of one creature
 
 	Prey                Band    // the enemies that it can hurt
@@ -72,6 +72,9 @@ type Field struct {
 	healing  Band
 }
 
+// Party is a side's place in a battle: 0 for side 0 and its allies, and 1 for their enemies.
+func (r *Rules) Party(side int32) int { return int(world.Flag(r.Foes(0, side))) }
+
 // NewBattle lays out a world of these rules, which must have an initiative phase. It refuses a
 // world past the mechanism's limits. If no unit is active, the battle has yet to Muster and Start.
 func (r *Rules) NewBattle(w *world.World) (*Battle, error) {
@@ -92,8 +95,8 @@ func (b *Battle) load(r *Rules, w *world.World) error {
 			return fault.InItem("units", int(f.Unit), err)
 		}
 	}
-	if len(w.Sides) > 2 {
-		return fault.At("sides", "turns by speed are for two sides; use 0 and 1")
+	if r.Rivals(w) > 1 {
+		return fault.At("sides", "turns by speed are for two sides or two teams; use sides 0 and 1, or list rules.teams")
 	}
 	b.judge()
 	return nil
@@ -158,7 +161,7 @@ func (f *Field) enrol(w *world.World) {
 
 func (f *Field) newFighter(unit int32, u *world.Unit) Fighter {
 	fighter := Fighter{
-		Traits: &f.rules.Traits[u.Type], Unit: unit, ID: u.ID, Type: u.Type, Side: int(u.Side & 1),
+		Traits: &f.rules.Traits[u.Type], Unit: unit, ID: u.ID, Type: u.Type, Side: f.rules.Party(u.Side),
 		Life: f.rules.Units[u.Type].Health, full: cmp.Or(u.FullCount, u.Count),
 	}
 	most := fighter.full
@@ -180,8 +183,8 @@ func (f *Field) newFighter(unit int32, u *world.Unit) Fighter {
 func (b *Battle) admit(f *Fighter, u *world.Unit) error {
 	at := b.Spot(u.Cell)
 	switch {
-	case u.Side > 1:
-		return fault.At("side", "turns by speed are for two sides; use 0 or 1")
+	case f.Side == 1 && b.rules.Foes(u.Side, b.rules.FirstFoe(0)):
+		return fault.At("side", "turns by speed are for two sides or two teams; use 0 or 1, or list rules.teams")
 	case u.Count != f.countOf(u.Health):
 		return fault.At("health", "%d is the health of %d creatures of %d each, but the count is %d", u.Health, f.countOf(u.Health), f.Life, u.Count)
 	case f.Wide && !f.heads(b.Free()).Has(at):

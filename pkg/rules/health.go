@@ -43,16 +43,16 @@ func (p *Regenerate) run(s *Stepper) {
 		full := int64(s.rules.FullHealth(w, u))
 		healed := min(int64(p.Amount), min(int64(u.Count)*full, world.MaxAmount)-int64(u.Health))
 		price, money := healed*int64(s.rules.Units[u.Type].Cost*world.Flag(p.Paid))/full, &w.Sides[u.Side].Money
-		if healed > 0 && price <= int64(*money) && p.applies(w, u) {
+		if healed > 0 && price <= int64(*money) && p.applies(s.rules, w, u) {
 			u.Health, *money = u.Health+int32(healed), *money-int32(price)
 		}
 	}
 }
 
-func (p *Regenerate) applies(w *world.World, u *world.Unit) bool {
+func (p *Regenerate) applies(r *Rules, w *world.World, u *world.Unit) bool {
 	home := func(s world.Site) bool { return s.Cell == u.Cell && s.Side == u.Side && p.OnSites[s.Type] }
 	healer := func(other world.Unit) bool {
-		return p.Beside[other.Type] && other.Side == u.Side && other.Health > 0 && !w.Board.IsGraph() && w.Board.Steps(u.Cell, other.Cell) == 1
+		return p.Beside[other.Type] && !r.Foes(u.Side, other.Side) && other.Health > 0 && !w.Board.IsGraph() && w.Board.Steps(u.Cell, other.Cell) == 1
 	}
 	return (!p.Resting || u.Acted == 0 && u.Moved == 0) &&
 		(p.OnSites == nil || slices.ContainsFunc(w.Sites, home)) && (p.Beside == nil || slices.ContainsFunc(w.Units, healer))
@@ -83,7 +83,7 @@ func (p *Aura) run(s *Stepper) {
 		source := &w.Units[i]
 		for j := range w.Units {
 			u := &w.Units[j]
-			if u.Side != source.Side && u.Health > 0 && !s.rules.Units[u.Type].Immobile && w.Board.Within(source.Cell, u.Cell, p.Range) {
+			if s.rules.Foes(source.Side, u.Side) && u.Health > 0 && !s.rules.Units[u.Type].Immobile && w.Board.Within(source.Cell, u.Cell, p.Range) {
 				s.wound(u, p.Damage, source.Side)
 			}
 		}

@@ -63,7 +63,7 @@ func (p *Initiative) join(r *Rules) error {
 		}
 	}
 	r.victory.needs = append(r.victory.needs, func(w *world.World, side int32) bool {
-		return slices.ContainsFunc(w.Units, func(u world.Unit) bool { return u.Side == side && (side > 0 || !p.stalled(u.Lull)) })
+		return slices.ContainsFunc(w.Units, func(u world.Unit) bool { return u.Side == side && (r.Party(side) > 0 || !p.stalled(u.Lull)) })
 	})
 	return nil
 }
@@ -163,11 +163,15 @@ func (*Initiative) run(s *Stepper) {
 			act = read
 		}
 	}
+	actor := s.world.Units[b.Fighters[b.Active].Unit].Side
 	b.Play(act, s.fate())
 	b.store(s.world)
 	for _, u := range s.world.Units {
 		if u.Health == 0 {
-			credited := &s.world.Sides[1-u.Side]
+			credited := &s.world.Sides[s.rules.FirstFoe(u.Side)]
+			if s.rules.Foes(actor, u.Side) {
+				credited = &s.world.Sides[actor]
+			}
 			credited.Kills = min(credited.Kills+1, world.MaxAmount)
 		}
 	}

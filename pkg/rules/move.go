@@ -44,11 +44,14 @@ type Footing struct {
 	rules   *Rules
 	world   *world.World
 	blocked []uint64 // a bit for each cell under a site that blocks, or a unit that blocks for good
+	// Where collisions kill: for each cell, a bit for each side whose units keep off it, since a friend
+	// that it does not command could be there. It is nil if there are no such friends.
+	shunned []uint16
 }
 
 // Footing surveys a world's obstacles.
 func (r *Rules) Footing(w *world.World) Footing {
-	f := Footing{r, w, make([]uint64, (w.Board.Size+63)/64)}
+	f := Footing{rules: r, world: w, blocked: make([]uint64, (w.Board.Size+63)/64)}
 	for i := range w.Sites {
 		if site := &w.Sites[i]; r.Sites[site.Type].Blocks {
 			f.blocked[site.Cell/64] |= 1 << (site.Cell % 64)
@@ -60,8 +63,38 @@ func (r *Rules) Footing(w *world.World) Footing {
 				f.blocked[u.Cell/64] |= 1 << (u.Cell % 64)
 			}
 		}
+	} else if move != nil && r.Allied {
+		f.shunFriends()
 	}
 	return f
+}
+
+func (f *Footing) shunFriends() {
+	w := f.world
+	var allies [world.MaxSides]uint16
+	for side := range int32(len(w.Sides)) {
+		for other := range int32(len(w.Sides)) {
+			allies[side] |= uint16(world.Flag(f.rules.Allies(side, other))) << other
+		}
+	}
+	f.shunned = make([]uint16, w.Board.Size)
+	for i := range w.Units {
+		u := &w.Units[i]
+		if u.Age > 0 {
+			continue
+		}
+		wary := allies[u.Side]
+		if f.shunned[u.Cell] |= wary; f.rules.CanStep(u) {
+			for _, c := range w.Board.Around(u.Cell) {
+				f.shunned[c] |= wary
+			}
+		}
+	}
+}
+
+// Shuns reports whether a side's units keep off a cell, so as not to collide with a friend.
+func (f Footing) Shuns(side int32, c board.Cell) bool {
+	return f.shunned != nil && f.shunned[c]>>side&1 != 0
 }
 
 // Open reports whether a cell is free of walls, and of sites and immobile units that block.
@@ -69,14 +102,14 @@ func (f Footing) Open(c board.Cell) bool {
 	return !f.rules.Wall(f.world, c) && f.blocked[c/64]>>(c%64)&1 == 0
 }
 
-// Step gives the cell that a unit reaches by a way, or Nowhere if it cannot go that way.
+// Step gives the cell that a unit reaches by a way, or Nowhere if it cannot or should not go that way.
 // The way after the last is to stay.
 func (f Footing) Step(unit int32, way int) board.Cell {
 	u, b := &f.world.Units[unit], f.world.Board
 	if way == b.Ways {
 		return u.Cell
 	}
-	if to := b.Around(u.Cell)[way]; to != u.Cell && f.Open(to) && f.rules.CanStep(u) &&
+	if to := b.Around(u.Cell)[way]; to != u.Cell && f.Open(to) && f.rules.CanStep(u) && !f.Shuns(u.Side, to) &&
 		(len(f.world.Bans) == 0 || !f.world.Forbids(new(world.MoveTo(unit, to)))) {
 		return to
 	}

@@ -34,7 +34,7 @@ func (o *Outnumber) run(s *Stepper) {
 		}
 		s.world.Board.Spans(units[i].Cell, o.Range, func(from, to board.Cell) {
 			for _, standing := range s.standing[from:to] {
-				if other := standing - 1; other != world.Nobody && units[other].Side != units[i].Side {
+				if other := standing - 1; other != world.Nobody && s.rules.Foes(units[i].Side, units[other].Side) {
 					beset[i]++
 					s.pairs = append(s.pairs, [2]int32{int32(i), other})
 				}

@@ -65,20 +65,38 @@ func newStage(phases []phase, size, limit int32) *Stage {
 	return &Stage{grows, phases, size, limit}
 }
 
-// Apply runs the stage on each side's count.
+// Apply runs the stage on the counts of parties that are all enemies.
 func (s *Stage) Apply(counts []int32) {
 	if s == nil {
 		return
 	}
 	for _, p := range s.phases {
-		switch p := p.(type) {
-		case *Grow:
-			p.Apply(counts, s.size)
-		case *Starve:
-			p.Apply(counts, s.limit)
-		case *Attrit:
-			p.Apply(counts, 0)
-		}
+		s.run(p, counts)
+	}
+}
+
+// applyAmong runs the stage on each side's count.
+func (s *Stage) applyAmong(teams *world.Teams, counts []int32) {
+	if s == nil || !teams.Allied {
+		s.Apply(counts)
+		return
+	}
+	var allies pool
+	for _, p := range s.phases {
+		allies.join(teams, counts)
+		s.run(p, counts)
+		allies.share(teams, counts)
+	}
+}
+
+func (s *Stage) run(p phase, counts []int32) {
+	switch p := p.(type) {
+	case *Grow:
+		p.Apply(counts, s.size)
+	case *Starve:
+		p.Apply(counts, s.limit)
+	case *Attrit:
+		p.Apply(counts, 0)
 	}
 }
 

@@ -147,7 +147,7 @@ func (r *Rules) vulnerable(attacker, victim *world.Unit) error {
 
 func (r *Rules) vulnerableTo(weapon *Weapon, attacker, victim *world.Unit) error {
 	switch {
-	case victim.Side == attacker.Side:
+	case !r.Foes(attacker.Side, victim.Side):
 		return errNotAnEnemy
 	case weapon.Against[victim.Type] == 0:
 		return errImmune
@@ -195,7 +195,7 @@ func (r *Rules) nearestTarget(w *world.World, u *world.Unit) int32 {
 	reach := r.Kits[u.Type].Weapon.Range
 	for i := range w.Units {
 		other := &w.Units[i]
-		if other.Side == u.Side || !w.Board.Within(u.Cell, other.Cell, reach) || r.vulnerable(u, other) != nil {
+		if !r.Foes(u.Side, other.Side) || !w.Board.Within(u.Cell, other.Cell, reach) || r.vulnerable(u, other) != nil {
 			continue
 		}
 		if d := w.Board.Squared(u.Cell, other.Cell); d < least || d == least && other.ID < w.Units[nearest].ID {

@@ -10,6 +10,7 @@ import (
 // Tally is a world of stacks on a graph reduced to counts, for searches. It stands at the moment when
 // the send phase runs, and Advance takes it to the next such moment, exactly as a Stepper would.
 type Tally struct {
+	*world.Teams
 	Sides   int
 	Counts  []int32 // for each node in turn, each side's units on it
 	Convoys []Convoy
@@ -29,7 +30,7 @@ type Convoy struct {
 // index of a unit through which those units are ordered, or world.Nobody.
 func (r *Rules) NewTally(w *world.World) (t *Tally, stacks []int32) {
 	ahead := r.beforeSend(w)
-	t = &Tally{Sides: len(w.Sides), Counts: standingCounts(ahead), Plots: r.newPlots(w)}
+	t = &Tally{Teams: &r.Teams, Sides: len(w.Sides), Counts: standingCounts(ahead), Plots: r.newPlots(w)}
 	stacks = slices.Repeat([]int32{world.Nobody}, len(t.Counts))
 	for i := range w.Units {
 		u := &ahead.Units[i]
@@ -50,7 +51,7 @@ func (r *Rules) NewTally(w *world.World) (t *Tally, stacks []int32) {
 
 // CopyFrom makes t equal to another tally, reusing its storage.
 func (t *Tally) CopyFrom(from *Tally) {
-	t.Sides, t.Plots = from.Sides, from.Plots
+	t.Teams, t.Sides, t.Plots = from.Teams, from.Sides, from.Plots
 	t.Counts = append(t.Counts[:0], from.Counts...)
 	t.Convoys = append(t.Convoys[:0], from.Convoys...)
 	t.Landed = append(t.Landed[:0], from.Landed...)
@@ -69,15 +70,15 @@ func (t *Tally) Garrisons(counts []int32) []int32 {
 	return counts
 }
 
-// Armies gives each side's units in all, on nodes and on links.
+// Armies gives each team's units in all, on nodes and on links.
 func (t *Tally) Armies() (armies [world.MaxSides]int64) {
 	for counts := range slices.Chunk(t.Counts, t.Sides) {
 		for side, count := range counts {
-			armies[side] += int64(count)
+			armies[t.Team(int32(side))] += int64(count)
 		}
 	}
 	for _, c := range t.Convoys {
-		armies[c.Side] += int64(c.Count)
+		armies[t.Team(c.Side)] += int64(c.Count)
 	}
 	return armies
 }
@@ -94,7 +95,7 @@ func (t *Tally) Send(from board.Cell, c Convoy) {
 // Advance plays the rest of this turn, and the next up to its send phase.
 func (t *Tally) Advance() {
 	for node, plot := range t.Plots {
-		plot.Early.Apply(t.On(board.Cell(node)))
+		plot.Early.applyAmong(t.Teams, t.On(board.Cell(node)))
 	}
 	underWay := t.Convoys[:0]
 	t.Landed = t.Landed[:0]
@@ -108,6 +109,6 @@ func (t *Tally) Advance() {
 	}
 	t.Convoys = underWay
 	for node, plot := range t.Plots {
-		plot.Late.Apply(t.On(board.Cell(node)))
+		plot.Late.applyAmong(t.Teams, t.On(board.Cell(node)))
 	}
 }

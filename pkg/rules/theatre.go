@@ -65,7 +65,7 @@ func (t *Theatre) Load(w *world.World, side int32) {
 }
 
 // Foes reports whether two sides are enemies.
-func (t *Theatre) Foes(side, other int32) bool { return side != other }
+func (t *Theatre) Foes(side, other int32) bool { return t.Rules.Foes(side, other) }
 
 // UnitAt gives the live unit that the side knows to be on a cell, or world.Nobody.
 func (t *Theatre) UnitAt(c board.Cell) int32 {
@@ -272,11 +272,11 @@ func (r *Rules) Spots(w *world.World, side int32, u *world.Unit) bool {
 		return w.Board.Within(from, u.Cell, sight) && (!hides || w.Board.Steps(from, u.Cell) <= 1)
 	}
 	for i := range w.Units {
-		if own := &w.Units[i]; own.Side == side && own.Health > 0 && sees(own.Cell, r.SightOf(w, own)) {
+		if own := &w.Units[i]; r.SeesFor(side, own.Side) && own.Health > 0 && sees(own.Cell, r.SightOf(w, own)) {
 			return true
 		}
 	}
-	return u.Side == side || slices.ContainsFunc(w.Sites, func(s world.Site) bool {
-		return s.Side == side && r.Sites[s.Type].Sees && sees(s.Cell, r.Sites[s.Type].Sight)
+	return r.SeesFor(side, u.Side) || slices.ContainsFunc(w.Sites, func(s world.Site) bool {
+		return r.SeesFor(side, s.Side) && r.Sites[s.Type].Sees && sees(s.Cell, r.Sites[s.Type].Sight)
 	})
 }

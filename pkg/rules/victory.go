@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -76,12 +77,13 @@ func (r *Rules) newNeed(in *api.Defeat) (func(*world.World, int32) bool, error) 
 		counted, err := among(r.SiteNames, "sites", in.GetEnemyHolds().GetSites())
 		enough := in.GetEnemyHolds().GetCount()
 		return func(w *world.World, side int32) bool {
+			var held [world.MaxSides]int32 // by team
 			for other := range int32(len(w.Sides)) {
-				if other != side && sitesHeld(w, other, counted) >= enough {
-					return false
+				if r.Foes(side, other) {
+					held[r.Team(other)] += sitesHeld(w, other, counted)
 				}
 			}
-			return true
+			return slices.Max(held[:]) < enough
 		}, fault.In("enemy_holds", cmp.Or(err, fault.Range("count", enough, 1, world.MaxSites)))
 	}
 	return nil, fault.At("without", "set one of no_units, no_unit, no_site or enemy_holds")
@@ -108,35 +110,43 @@ func (r *Rules) InPlay(w *world.World, side int32) bool {
 	return true
 }
 
-// Over reports whether the game has ended: at most one side is in play, or the turns have run out.
-func (r *Rules) Over(w *world.World) bool {
-	if limit := r.victory.turnLimit; limit > 0 && w.Turn > limit {
-		return true
-	}
-	inPlay := 0
-	for side := range w.Sides {
-		if r.InPlay(w, int32(side)) {
-			inPlay++
-		}
-	}
-	return inPlay <= 1
-}
-
-// Ranks gives, for each side, how many sides stand strictly above it.
-func (r *Rules) Ranks(w *world.World) []int {
-	standing := make([][]int64, len(w.Sides)) // nil, and so last, for a side that is out
+// TeamsInPlay counts the teams that have a side in play. A side on its own is a team.
+func (r *Rules) TeamsInPlay(w *world.World) int {
+	var teams uint
 	for side := range int32(len(w.Sides)) {
 		if r.InPlay(w, side) {
-			standing[side] = []int64{1}
-			for _, m := range r.victory.ranking {
-				standing[side] = append(standing[side], m(r, w, side))
-			}
+			teams |= 1 << r.Team(side)
+		}
+	}
+	return bits.OnesCount(teams)
+}
+
+// Over reports whether the game has ended: at most one team is in play, or the turns have run out.
+func (r *Rules) Over(w *world.World) bool {
+	limit := r.victory.turnLimit
+	return limit > 0 && w.Turn > limit || r.TeamsInPlay(w) <= 1
+}
+
+// Ranks gives, for each side, how many teams stand strictly above its own. A team's measures are
+// the sums over its sides that are in play.
+func (r *Rules) Ranks(w *world.World) []int {
+	standing := make([][]int64, len(w.Sides)) // by team; nil, and so last, for one that is out
+	for side := range int32(len(w.Sides)) {
+		if !r.InPlay(w, side) {
+			continue
+		}
+		team := r.Team(side)
+		if standing[team] == nil {
+			standing[team] = make([]int64, len(r.victory.ranking)+1)
+		}
+		for i, m := range r.victory.ranking {
+			standing[team][i] += m(r, w, side)
 		}
 	}
 	ranks := make([]int, len(standing))
-	for side := range standing {
+	for side := range int32(len(standing)) {
 		for _, other := range standing {
-			if slices.Compare(other, standing[side]) > 0 {
+			if slices.Compare(other, standing[r.Team(side)]) > 0 {
 				ranks[side]++
 			}
 		}

@@ -245,7 +245,7 @@ func (m *Marshal) mightCapture(unit int32) bool {
 	u := &w.Units[unit]
 	for i := range w.Sites {
 		site := &w.Sites[i]
-		if capture := m.t.Captures[site.Type]; capture != nil && capture.By[u.Type] && site.Side != u.Side && w.Board.Steps(u.Cell, site.Cell) <= m.t.Steps(u) {
+		if capture := m.t.Captures[site.Type]; capture != nil && capture.By[u.Type] && m.t.Foes(u.Side, site.Side) && w.Board.Steps(u.Cell, site.Cell) <= m.t.Steps(u) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/path"
 	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
 // Rush is the plain greedy way to play: one unit holds each node, the closest free unit goes to each
@@ -37,9 +38,9 @@ func (r *Rush) Sends(tally *rules.Tally, side int32, first int) (claims, attacks
 	r.queue, r.sends, r.enemies = r.queue[:0], r.sends[:0], r.enemies[:0]
 	for turn := range nodes {
 		node := board.Cell((first + turn) % nodes)
-		own, all := r.garrisons[int(node)*tally.Sides+int(side)], int32(0)
-		for _, count := range r.garrisons[int(node)*tally.Sides:][:tally.Sides] {
-			all += count
+		var own, all int32
+		for of, count := range r.garrisons[int(node)*tally.Sides:][:tally.Sides] {
+			own, all = own+count*world.Flag(!tally.Foes(side, int32(of))), all+count
 		}
 		if all > own {
 			r.enemies = append(r.enemies, node)

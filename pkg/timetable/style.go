@@ -41,12 +41,12 @@ func (c *Chart) NewStyle(values doctrine.TimetableValues, strategy string, tally
 	armies := tally.Armies()
 	var enemies, rivals float64
 	for other, army := range armies {
-		if int32(other) != side && army > 0 {
+		if tally.Foes(side, int32(other)) && army > 0 {
 			enemies, rivals = enemies+float64(army), rivals+1
 		}
 	}
 	// Trading units helps a side that is well ahead, and helps the bystanders when there are any.
-	lead := min(max(float64(armies[side])/max(enemies, 1)-1.5, 0), 4)
+	lead := min(max(float64(armies[tally.Team(side)])/max(enemies, 1)-1.5, 0), 4)
 	malice := values.Malice * lean.malice * (1 + lead/2) / math.Pow(max(rivals, 1), 0.8)
 	return Style{
 		Patience: float32(math.Exp(-1 / (values.Horizon * lean.horizon * max(c.pace, 2)))),

@@ -11,7 +11,7 @@ import (
 // flow is the units that reach and leave a node at one moment.
 type flow struct{ in, out int32 }
 
-// Table is one party's units and sends. A party is one side, or all of a side's enemies.
+// Table is one party's units and sends. A party is a side's team, or all of its enemies.
 type Table struct {
 	Sends []Send
 
@@ -24,19 +24,19 @@ func (c *Chart) NewTable() *Table {
 	return &Table{chart: c, flows: make([]flow, len(c.sites)*c.span)}
 }
 
-// Load fills a table with a side's units or, if enemies is set, with all the others'. It has no sends.
+// Load fills a table with the units of a side's team or, if enemies is set, with all the others'. It has no sends.
 func (t *Table) Load(tally *rules.Tally, side int32, enemies bool) {
 	clear(t.flows)
 	t.Sends = t.Sends[:0]
 	for node := range board.Cell(len(tally.Plots)) {
 		for of, count := range tally.On(node) {
-			if (int32(of) != side) == enemies {
+			if tally.Foes(side, int32(of)) == enemies {
 				t.on(node)[0].in += count
 			}
 		}
 	}
 	for _, c := range tally.Convoys {
-		if (c.Side != side) == enemies {
+		if tally.Foes(side, c.Side) == enemies {
 			in := &t.on(c.To)[min(c.In, t.chart.Window)].in
 			*in = min(*in+c.Count, world.MaxCount)
 		}

@@ -13,6 +13,7 @@ import (
 type state struct {
 	Name    string   `json:"name"`
 	Seat    int      `json:"seat"`
+	Allies  []int32  `json:"allies,omitempty"`
 	Width   int32    `json:"width"`
 	Stagger string   `json:"stagger,omitempty"` // on hexes
 	Terrain []string `json:"terrain"`           // by cell; the person knows the map even under fog
@@ -45,6 +46,11 @@ func (u *Umpire) describe(f *games.FileReferee, in *request, decideURL string) *
 	if w.Board.Shape == api.Shape_SHAPE_HEXES {
 		s.Stagger = cmp.Or(w.Board.Stagger, api.Stagger_STAGGER_ODD_ROWS_RIGHT).String()
 	}
+	for side := range int32(len(w.Sides)) {
+		if r.Allies(int32(u.Seat), side) {
+			s.Allies = append(s.Allies, side)
+		}
+	}
 	for _, kind := range r.Units {
 		s.Health[kind.Name] = kind.Health
 	}
@@ -60,7 +66,7 @@ func (u *Umpire) describe(f *games.FileReferee, in *request, decideURL string) *
 
 	switch seats := f.ToAct(); {
 	case len(seats) == 0:
-		s.Result = resultOf(f.Result(), u.Seat)
+		s.Result = resultOf(f.Result(), &r.Teams, u.Seat)
 	case seats[0] != u.Seat:
 		match := f.Match(seats[0])
 		match.Doctrine = u.Doctrine.Spec
@@ -74,11 +80,11 @@ func (u *Umpire) describe(f *games.FileReferee, in *request, decideURL string) *
 	return s
 }
 
-func resultOf(of games.Result, seat int) *result {
-	switch {
-	case of.Ranks[seat] > 0:
+func resultOf(of games.Result, teams *world.Teams, seat int) *result {
+	if of.Ranks[seat] > 0 {
 		return &result{"lost", of.Ending}
-	case slices.Contains(slices.Delete(of.Ranks, seat, seat+1), 0):
+	}
+	if of.Winner(teams) == world.Nobody {
 		return &result{"drew", of.Ending}
 	}
 	return &result{"won", of.Ending}

@@ -20,7 +20,7 @@ import (
 // maxChanges bounds the changes of terrain over a match.
 const maxChanges = 4 * board.MaxCells
 
-// The types in this package that have JSON tags are the page's data. page/types.d.ts describes them.
+// The types in this package that have JSON tags are the page's data. page/types.ts describes them.
 
 type match struct {
 	Game      string     `json:"game"`
@@ -34,6 +34,8 @@ type match struct {
 	Changes   []int32    `json:"changes,omitempty"`
 	Turns     []int32    `json:"turns"`
 	Sides     []*side    `json:"sides"`
+	Teams     []int32    `json:"teams,omitempty"` // for each side, the lowest of its team
+	Eyes      []int32    `json:"eyes,omitempty"`  // and the lowest that shares its sight
 	Engines   []string   `json:"engines"`
 	Ending    string     `json:"ending"`
 	Ranks     []int32    `json:"ranks,omitempty"`
@@ -133,6 +135,9 @@ func describeGame(r *replay.Replay) *match {
 	}
 	for _, t := range r.Rules.Sites {
 		m.SiteTypes = append(m.SiteTypes, kind{t.Name, t.Blocks})
+	}
+	for side := int32(0); r.Rules.Allied && side < world.MaxSides; side++ {
+		m.Teams, m.Eyes = append(m.Teams, r.Rules.Team(side)), append(m.Eyes, r.Rules.Eyes(side))
 	}
 	for seat, name := range r.Players {
 		m.side(seat).Name = name

@@ -18,6 +18,7 @@ const (
 
 // Catalog is the kinds of thing that a game's worlds hold.
 type Catalog struct {
+	Teams
 	Topology *api.Topology
 	Legend   board.Legend
 	Units    []UnitType
@@ -55,11 +56,12 @@ func NewCatalog(rules *api.Rules) (*Catalog, error) {
 	if c.Fog && c.Topology.GetShape() == api.Shape_SHAPE_GRAPH {
 		return nil, fault.At("fog", "sight is measured on a grid; leave fog out for a graph")
 	}
-	var errs [4]error
+	var errs [5]error
 	c.Legend, errs[0] = board.NewLegend(rules.GetTerrain())
 	c.TerrainNames, errs[1] = namesOf("terrain", c.Legend)
 	c.UnitNames, errs[2] = namesOf("unit_types", rules.GetUnitTypes())
 	c.SiteNames, errs[3] = namesOf("site_types", rules.GetSiteTypes())
+	c.Teams, errs[4] = newTeams(rules.GetTeams())
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}

@@ -121,7 +121,7 @@ func (m *Memory) rememberUnits(missing []Unit, stats []Stats, elapsed int32) {
 	for _, u := range missing {
 		immobile := m.catalog.Units[u.Type].Immobile
 		u.Age, u.Came, u.Active = min(max(u.Age+elapsed, 1), LongAgo), board.Nowhere, 0
-		if u.Side == m.side || u.Age > forgetAfter && !immobile || len(w.Units) >= 2*MaxUnits {
+		if m.catalog.SeesFor(m.side, u.Side) || u.Age > forgetAfter && !immobile || len(w.Units) >= 2*MaxUnits {
 			continue
 		}
 		if w.InView(u.Cell) {
@@ -155,7 +155,7 @@ func (m *Memory) rememberSites(before []Site, elapsed int32) {
 		if w.InView(site.Cell) || shown[site.Cell] || len(w.Sites) >= 2*MaxSites {
 			continue
 		}
-		if site.Side == m.side && m.catalog.Sites[site.Type].Sees {
+		if m.catalog.SeesFor(m.side, site.Side) && m.catalog.Sites[site.Type].Sees {
 			site.Side = Nobody // it would be in view if it were still ours
 		}
 		if site.Age != NeverSeen {

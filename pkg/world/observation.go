@@ -251,15 +251,15 @@ func (c *Catalog) EncodeSite(b *board.Board, s *Site) *api.Site {
 	return out
 }
 
-// Look sets to 0 the age of every cell that a side's units and sites can see.
+// Look sets to 0 the age of every cell that a side is shown, by its own units and sites or its allies'.
 func (c *Catalog) Look(w *World, side int32, age []uint8) {
 	for i := range w.Units {
-		if u := &w.Units[i]; u.Side == side {
+		if u := &w.Units[i]; c.SeesFor(side, u.Side) {
 			w.Board.Spans(u.Cell, c.SightOf(w, u), func(from, to board.Cell) { clear(age[from:to]) })
 		}
 	}
 	for i := range w.Sites {
-		if s := &w.Sites[i]; s.Side == side && c.Sites[s.Type].Sees {
+		if s := &w.Sites[i]; c.SeesFor(side, s.Side) && c.Sites[s.Type].Sees {
 			w.Board.Spans(s.Cell, c.Sites[s.Type].Sight, func(from, to board.Cell) { clear(age[from:to]) })
 		}
 	}

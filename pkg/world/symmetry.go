@@ -149,7 +149,7 @@ func (m *Memory) believe(s board.Symmetry, seen []board.Cell) {
 func (m *Memory) guessSites() {
 	w := m.World
 	w.Sites = slices.DeleteFunc(w.Sites, func(s Site) bool { return s.Age == NeverSeen })
-	enemy := Flag(m.side == 0)
+	enemy := m.catalog.FirstFoe(m.side)
 	w.Seat(enemy)
 	for _, site := range w.Sites {
 		for _, s := range m.symmetries {

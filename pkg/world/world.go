@@ -158,9 +158,6 @@ func Flag(set bool) int32 {
 	return 0
 }
 
-// Rivals counts the other sides that are known of. There is always at least one.
-func (w *World) Rivals() int { return max(len(w.Sides)-1, 1) }
-
 // ShareHeld gives the share of some cells that have been in view in the last ten turns.
 func (w *World) ShareHeld(cells []board.Cell) float64 {
 	const lately = 10

@@ -90,7 +90,7 @@ func newSetting(in *api.Match) (*setting, error) {
 	}
 	bare := &api.Match{Rules: in.GetRules(), Board: set.start.Board.Layout(), Side: set.side}
 	// Stored memory depends on this encoding; TestStoredMemoryOpens notices if it ever changes.
-	identity, err := proto.MarshalOptions{Deterministic: true}.Marshal(bare)
+	identity, err := proto.MarshalOptions{Deterministic: true}.Marshal(withoutTeams(bare))
 	if err != nil {
 		return nil, err
 	}
@@ -98,4 +98,13 @@ func newSetting(in *api.Match) (*setting, error) {
 	bare.Doctrine = set.doctrine
 	set.brief, err = proto.MarshalOptions{Deterministic: true}.Marshal(bare)
 	return set, err
+}
+
+// withoutTeams leaves out what may change in mid-match, since alliances are made and broken.
+func withoutTeams(match *api.Match) *api.Match {
+	if len(match.GetRules().GetTeams()) > 0 {
+		match = proto.CloneOf(match)
+		match.Rules.Teams = nil
+	}
+	return match
 }

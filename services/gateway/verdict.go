@@ -53,7 +53,7 @@ func (e *explainer) tryOut(rest []world.Order, order world.Order, chosen *option
 	return o
 }
 
-// balanceAfter is the worth of our units less that of the others, once some orders have been played.
+// balanceAfter is the worth of our team's units less that of its enemies', once some orders have been played.
 func (e *explainer) balanceAfter(orders []world.Order) (balance float32) {
 	w := e.World.Clone()
 	legal, _ := e.Rules.Legal(w, e.Side, orders)
@@ -61,7 +61,7 @@ func (e *explainer) balanceAfter(orders []world.Order) (balance float32) {
 	for _, u := range w.Units {
 		kind := &e.Rules.Units[u.Type]
 		worth := kind.Worth * float32(u.Health) / float32(kind.Health)
-		if u.Side != e.Side {
+		if e.Rules.Foes(e.Side, u.Side) {
 			worth = -worth
 		}
 		balance += worth

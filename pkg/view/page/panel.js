@@ -45,7 +45,8 @@ export function sideName({ sides, refereed }, side) {
 /** @type {(match: Match, choose: (side: number) => void) => void} */
 export function buildSides(match, choose) {
   const buttons = match.sides.map(({ timings }, side) => {
-    const name = sideName(match, side);
+    const team = match.teams?.[side];
+    const name = sideName(match, side) + (team === undefined ? "" : ` (team ${team})`);
     const properties = { className: "side", title: `Side ${side}: ${name}`, disabled: !match.refereed && !timings };
     return make("button", { ...properties, onclick: () => choose(side) }, sideMark(side), make("b", {}, name), make("span"));
   });

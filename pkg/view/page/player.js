@@ -220,8 +220,9 @@ export class Player {
   /** @param {Frame} frame */
   #look({ units }) {
     const seen = new Uint8Array(this.match.board.width * this.match.board.height);
+    const eyes = (/** @type {number} */ side) => this.match.eyes?.[side] ?? side;
     for (const unit of units) {
-      if (unit.side === this.focus) this.geometry.look(seen, unit.cell, this.match.unitTypes[unit.type]);
+      if (eyes(unit.side) === eyes(this.focus)) this.geometry.look(seen, unit.cell, this.match.unitTypes[unit.type]);
     }
     if (!this.match.refereed) for (const unit of units) seen[unit.cell] = 1; // whatever the game showed
     return seen;
@@ -292,11 +293,13 @@ export class Player {
 
 /** @param {Match} match */
 function result(match) {
-  const { ranks = [], ending, damage } = match;
+  const { ranks = [], teams, ending, damage } = match;
   if (damage) return `The replay ends here: ${damage}.`;
   const winners = match.sides.flatMap((_, side) => (ranks[side] === 0 ? [side] : []));
   if (winners.length === 0) return "The recording ends here.";
-  return `${winners.length === 1 ? `${sideName(match, winners[0])} (side ${winners[0]}) won` : "A draw"}${ending && `: ${ending}`}.`;
+  const drawn = new Set(winners.map((side) => teams?.[side] ?? side)).size > 1;
+  const names = winners.map((side) => `${sideName(match, side)} (side ${side})`).join(" and ");
+  return `${drawn ? "A draw" : `${names} won`}${ending && `: ${ending}`}.`;
 }
 
 /** @param {Error} error */

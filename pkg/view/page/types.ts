@@ -20,6 +20,9 @@ export interface Match {
   engines: string[];
   ending: string;
   ranks?: number[];
+  /** Where there are allies: for each side, the lowest of its team, and the lowest that shares its sight. */
+  teams?: number[];
+  eyes?: number[];
   damage: string;
   /** How many frames are loaded at a time. */
   chunk: number;

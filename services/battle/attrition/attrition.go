@@ -20,10 +20,10 @@ func Survey(t *engine.Turn, _ *doctrine.AttritionParams) {
 	var armies [world.MaxSides]int64
 	engagement := &api.Engagement{Units: make([]int32, len(w.Units))}
 	for i := range w.Units {
-		armies[w.Units[i].Side] += int64(w.Units[i].Count)
+		armies[t.Rules.Team(w.Units[i].Side)] += int64(w.Units[i].Count)
 		engagement.Units[i] = int32(i)
 	}
-	if race := newRace(armies, t.Side); race.ours > 0 && race.theirs > 0 {
+	if race := newRace(armies, t.Rules.Team(t.Side)); race.ours > 0 && race.theirs > 0 {
 		engagement.Odds = race.chance(0)
 		t.Report.Engagements = append(t.Report.Engagements, engagement)
 		if w.Board.Size <= timetable.MaxSearched {
@@ -83,9 +83,9 @@ func (c *climb) adopt() {
 // race is how our army compares with the strongest enemy's.
 type race struct{ ours, theirs float32 }
 
-func newRace(armies [world.MaxSides]int64, side int32) race {
-	ours := armies[side]
-	armies[side] = 0
+func newRace(armies [world.MaxSides]int64, team int32) race {
+	ours := armies[team]
+	armies[team] = 0
 	return race{float32(ours), float32(slices.Max(armies[:]))}
 }
 

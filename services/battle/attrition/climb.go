@@ -52,13 +52,13 @@ func newClimb(d *timetable.Dispatch, p *doctrine.AttritionParams) *climb {
 	b, armies := d.World.Board, d.Tally.Armies()
 	chart := timetable.NewChart(b, d.Tally)
 	c := &climb{
-		dispatch: d, dice: search.NewRand(d.Seed, 0), race: newRace(armies, d.Side), calm: float32(p.Calm),
+		dispatch: d, dice: search.NewRand(d.Seed, 0), race: newRace(armies, d.Rules.Team(d.Side)), calm: float32(p.Calm),
 		values: doctrine.TimetableValues{Horizon: p.Horizon, Malice: p.Malice, Urge: p.Urge},
 		ours:   chart.NewOutlook(), enemy: chart.NewOutlook(), rush: timetable.Rush{Routes: path.GraphRoutes(b, 1, timetable.Reach)},
 	}
-	for side, army := range armies {
-		if int32(side) != d.Side && army > 0 {
-			c.enemies = append(c.enemies, int32(side))
+	for side := range int32(d.Tally.Sides) {
+		if d.Rules.Foes(d.Side, side) && armies[d.Rules.Team(side)] > 0 {
+			c.enemies = append(c.enemies, side)
 		}
 	}
 	cost := b.Size * max(len(c.enemies), 1)

@@ -122,7 +122,7 @@ func (t *turn) survival(horizon int32, hoped rules.Band) (rounds int, lives bool
 	self := b.Active
 	for rounds = -1; !b.Over() && b.Alive.Has(self) && b.Rounds < horizon; {
 		a := t.tactics.act(&b, 0, 0)
-		if b.Fighters[b.Active].Drains && b.Sides[t.Side].Has(b.Active) {
+		if b.Fighters[b.Active].Drains && b.Sides[t.party()].Has(b.Active) {
 			a, _ = t.selfish(&b)
 		}
 		if b.Active == self && a.Deed != rules.Wait {
@@ -161,7 +161,7 @@ func feed(brief *engine.Turn, p *doctrine.FeedingParams) {
 	if t == nil {
 		return
 	}
-	t.engage(t.tactics.share(int(t.Side)))
+	t.engage(t.tactics.share(t.party()))
 	b, f := t.battle, &t.battle.Fighters[t.battle.Active]
 	if !f.Drains {
 		a := t.tactics.act(b, 0, 0)

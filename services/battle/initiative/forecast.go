@@ -55,7 +55,7 @@ func (u *uneven) Damage(by, on *rules.Fighter, low, high int32) int32 {
 }
 
 // Trial plays the battle out for the nth time. It writes each unit's final count and the rounds
-// that it lived through, and gives the winning side, or world.Nobody.
+// that it lived through, and gives a winning side, or world.Nobody.
 func (f *Forecaster) Trial(n int, counts, lived []int32) (winner, rounds int32) {
 	b, dice := &f.battle, search.NewRand(f.seed, ^uint64(n))
 	*b = *f.root
@@ -85,7 +85,10 @@ func (f *Forecaster) Trial(n int, counts, lived []int32) (winner, rounds int32) 
 			lived[unit] = b.Rounds + 1
 		}
 	}
-	return int32(b.Winner()), b.Rounds + 1
+	if winner = int32(b.Winner()); winner == 1 {
+		winner = f.rules.FirstFoe(0)
+	}
+	return winner, b.Rounds + 1
 }
 
 // longestTrial bounds a trial, in turns. One that runs out is a draw.

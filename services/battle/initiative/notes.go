@@ -25,5 +25,5 @@ func (t *turn) idleRounds() float64 {
 		now.Idle++
 		t.Report.Notes, _ = binary.Append(nil, binary.LittleEndian, now) // the type has a fixed size
 	}
-	return max(float64(b.Lull), float64(now.Idle)/float64((b.Alive&b.Sides[t.Side]).Len()))
+	return max(float64(b.Lull), float64(now.Idle)/float64((b.Alive&b.Sides[t.party()]).Len()))
 }

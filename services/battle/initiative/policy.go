@@ -29,11 +29,13 @@ type turn struct {
 // begin gives nil if there is nothing to decide.
 func begin(t *engine.Turn) *turn {
 	b, err := t.Rules.NewBattle(t.World) // the gateway has refused any position that fails
-	if err != nil || b.Over() || b.Active == world.Nobody || b.Fighters[b.Active].Side != int(t.Side) {
+	if err != nil || b.Over() || b.Active == world.Nobody || t.World.Units[b.Fighters[b.Active].Unit].Side != t.Side {
 		return nil
 	}
 	return &turn{t, b, newTactics(b, tuned)}
 }
+
+func (t *turn) party() int { return t.Rules.Party(t.Side) }
 
 func (t *turn) propose(a rules.Act, gain float32, reason string) *api.Plan {
 	return t.Propose([]world.Order{t.battle.Order(a)}, gain, reason)
@@ -66,7 +68,7 @@ func survey(brief *engine.Turn, p *doctrine.TreeParams) {
 			t.reject(o.Act, chosen.Act, (t.appeal(o.Act)-t.appeal(chosen.Act))*army, t.describe(o))
 		}
 	}
-	t.engage(t.tactics.share(int(t.Side)))
+	t.engage(t.tactics.share(t.party()))
 	if len(options) > 1 {
 		t.AskToThink(p.Think)
 	}
@@ -85,7 +87,7 @@ func refine(brief *engine.Turn, p *doctrine.TreeParams) {
 	if t == nil || !t.Budget.Allowed() {
 		return
 	}
-	at, pressed := newStakes(t.Rules, t.battle, int(t.Side), p), t.idleRounds() >= p.Patience
+	at, pressed := newStakes(t.Rules, t.battle, t.party(), p), t.idleRounds() >= p.Patience
 	searches := make([]*lane, min(t.Budget.Width(), mostLanes))
 	for i := range searches {
 		searches[i] = newLane(t.battle, t.tactics, at, p, pressed, uint64(search.NewRand(t.Seed, uint64(i))))

@@ -62,10 +62,10 @@ func (t *turn) appeal(a rules.Act) float32 {
 	return t.tactics.score(b, f, &b.Fighters[a.Target], a.Deed) + t.tactics.spill(b, f, a)
 }
 
-// worth is that of the side's whole army.
+// worth is that of the team's whole army.
 func (t *turn) worth() (worth float32) {
 	for _, u := range t.World.Units {
-		if u.Side == t.Side {
+		if !t.Rules.Foes(t.Side, u.Side) {
 			worth += t.Rules.Units[u.Type].Worth * float32(u.Count)
 		}
 	}

@@ -88,7 +88,7 @@ func (b *bout) stir() (health int64, underWay bool) {
 	return health, underWay
 }
 
-// outcome ends the fight once the side, or all its enemies, are out of it.
+// outcome ends the fight once the side and its allies, or all its enemies, are out of it.
 func (b *bout) outcome() (winner int32, over bool) {
 	var standing [world.MaxSides]bool
 	for i := range b.world.Units {
@@ -99,7 +99,7 @@ func (b *bout) outcome() (winner int32, over bool) {
 	for side := range int32(len(b.world.Sides)) {
 		switch {
 		case !standing[side] || b.bound[side] && !b.rules.InPlay(&b.world, side):
-		case side == b.side:
+		case !b.rules.Foes(b.side, side):
 			ours = true
 		default:
 			enemy = side

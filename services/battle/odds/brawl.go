@@ -93,7 +93,7 @@ func (f *brawl) locate(side int32) {
 	f.field.Clear()
 	units := f.world.Units
 	for i := range units {
-		if u := &units[i]; u.Side != side && f.fights[u.Side][u.Type] {
+		if u := &units[i]; f.rules.Foes(side, u.Side) && f.fights[u.Side][u.Type] {
 			f.field.Seed(u.Cell)
 		}
 	}
@@ -210,7 +210,7 @@ func (f *brawl) weakestInRange(u *world.Unit) int32 {
 	}
 	units := f.world.Units
 	for i := range units {
-		if other := &units[i]; other.Side != u.Side && weapon.Against[other.Type] > 0 && f.world.Board.Within(u.Cell, other.Cell, weapon.Range) &&
+		if other := &units[i]; f.rules.Foes(u.Side, other.Side) && weapon.Against[other.Type] > 0 && f.world.Board.Within(u.Cell, other.Cell, weapon.Range) &&
 			(weakest == world.Nobody || other.Health < units[weakest].Health) {
 			weakest = int32(i)
 		}

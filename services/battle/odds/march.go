@@ -56,7 +56,7 @@ func (m *march) command(int32) {
 	w := &m.world
 	m.posts = m.posts[:0]
 	for i := range w.Units {
-		if u := &w.Units[i]; u.Side != m.side {
+		if u := &w.Units[i]; m.rules.Foes(m.side, u.Side) {
 			m.posts = append(m.posts, u.Post())
 		}
 	}
@@ -75,7 +75,7 @@ func (m *march) Cost(rounds int32) int { return 1 + int(rounds) }
 func (m *march) Targets(unit int32) (targets []victim.Target) {
 	attrit, u := rules.Find[*rules.Attrit](m.rules), &m.start.Units[unit]
 	for i, other := range m.start.Units {
-		if other.Side == u.Side {
+		if !m.rules.Foes(u.Side, other.Side) {
 			continue
 		}
 		kills, losses := float64(min(attrit.Loss(u.Count), other.Count)), float64(min(attrit.Loss(other.Count), u.Count))

@@ -63,7 +63,7 @@ func Forecast(ctx context.Context, in *api.OddsRequest) (*api.OddsResponse, erro
 		return nil, err
 	}
 	w.Turn = max(w.Turn, 1)
-	unit, err := attacker(w, in)
+	unit, err := attacker(r, w, in)
 	if err != nil {
 		return nil, err
 	}
@@ -86,13 +86,13 @@ func Forecast(ctx context.Context, in *api.OddsRequest) (*api.OddsResponse, erro
 }
 
 // attacker checks that there is a fight, and finds the unit whose targets are wanted.
-func attacker(w *world.World, in *api.OddsRequest) (int32, error) {
+func attacker(r *rules.Rules, w *world.World, in *api.OddsRequest) (int32, error) {
 	own := w.UnitsOf(in.GetSide())
 	switch {
 	case len(own) == 0:
 		return 0, fault.At("side", "side %d has no units in the observation", in.GetSide())
-	case len(own) == len(w.Units):
-		return 0, fault.At("observation.units", "all are side %d's; give its enemies too", in.GetSide())
+	case r.CountFoes(w, in.GetSide()) == 0:
+		return 0, fault.At("observation.units", "all are side %d's or its allies'; give its enemies too", in.GetSide())
 	case in.Unit == nil:
 		return own[max(slices.IndexFunc(own, func(i int32) bool { return w.Units[i].Active != 0 }), 0)], nil
 	}
@@ -160,13 +160,13 @@ func (t *tally) play(ctx context.Context, fight combat, trials int) {
 
 func (t *tally) add(fight combat) {
 	winner, rounds := fight.Trial(t.trials, t.counts, t.lived)
-	switch winner {
-	case cutOff:
+	switch {
+	case winner == cutOff:
 		return
-	case t.side:
-		t.wins++
-	case world.Nobody:
+	case winner == world.Nobody:
 		t.draws++
+	case !t.rules.Foes(t.side, winner):
+		t.wins++
 	}
 	t.trials++
 	t.rounds += int(rounds)
@@ -189,7 +189,7 @@ func (t *tally) write(out *api.OddsResponse) {
 			Id: u.ID, Side: u.Side, Survival: float64(sums.survived) / n, Lost: lost, RoundsSurvived: float64(sums.lived) / n,
 		})
 		// One stack's growth does not make up for another's dead.
-		if worth := max(lost, 0) * float64(t.rules.Units[u.Type].Worth); u.Side == t.side {
+		if worth := max(lost, 0) * float64(t.rules.Units[u.Type].Worth); !t.rules.Foes(t.side, u.Side) {
 			out.WorthLost += worth
 		} else {
 			out.WorthKilled += worth

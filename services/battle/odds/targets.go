@@ -15,7 +15,7 @@ func (f *brawl) Targets(unit int32) (targets []victim.Target) {
 		other := &f.start.Units[i]
 		var t victim.Target
 		switch {
-		case other.Side == u.Side:
+		case !f.rules.Foes(u.Side, other.Side):
 			continue
 		case weapon != nil && weapon.Against[other.Type] > 0:
 			t = f.exchange(u, other)

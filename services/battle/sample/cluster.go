@@ -13,14 +13,21 @@ func (th *theatre) cluster() (groups [][]int32) {
 	grouped := make([]bool, len(units))
 	contacts := make([][]int32, len(units))
 	for i := range int32(len(units)) {
-		if units[i].Side == th.Side || units[i].Age > 0 {
+		if !th.Rules.Foes(th.Side, units[i].Side) || units[i].Age > 0 {
 			continue
 		}
+		meetsOurs := false
 		th.eachContact(i, func(other int32) {
-			if units[other].Side == th.Side {
-				contacts[i], contacts[other] = append(contacts[i], other), append(contacts[other], i)
+			if !th.Rules.Foes(th.Side, units[other].Side) {
+				contacts[i], meetsOurs = append(contacts[i], other), meetsOurs || units[other].Side == th.Side
 			}
 		})
+		if !meetsOurs {
+			contacts[i] = nil
+		}
+		for _, other := range contacts[i] {
+			contacts[other] = append(contacts[other], i)
+		}
 	}
 	for i := range int32(len(units)) {
 		if grouped[i] || len(contacts[i]) == 0 {
@@ -45,11 +52,11 @@ func (th *theatre) cluster() (groups [][]int32) {
 	return groups
 }
 
-// eachContact visits the units of other sides that could be in range of a unit after a step each.
+// eachContact visits the enemies that could be in range of a unit after a step each.
 func (th *theatre) eachContact(unit int32, visit func(other int32)) {
 	units := th.World.Units
 	th.standing.Near(th.board, units[unit].Cell, th.contactRadius(), func(other int32) {
-		if units[other].Side != units[unit].Side && units[other].Age == 0 && th.couldMeet(unit, other) {
+		if th.Rules.Foes(units[unit].Side, units[other].Side) && units[other].Age == 0 && th.couldMeet(unit, other) {
 			visit(other)
 		}
 	})

@@ -61,7 +61,7 @@ func (th *theatre) newFlight() *flight {
 		chase: path.NewField(th.board, w.Terrain, th.Rules.Walls()), run: path.NewField(th.board, w.Terrain, th.Rules.Walls()),
 	}
 	for i := range w.Units {
-		if u := &w.Units[i]; u.Side != th.Side && u.Age <= 1 {
+		if u := &w.Units[i]; th.Rules.Foes(th.Side, u.Side) && u.Age <= 1 {
 			f.chase.Seed(u.Cell)
 		}
 	}

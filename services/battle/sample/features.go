@@ -59,11 +59,11 @@ func standing(attackers, support int) int {
 	return inferior
 }
 
-// threatCounts gives, for each option of each of our fighters, how many enemies could meet it.
+// threatCounts gives, for each option of each friendly fighter, how many enemies could meet it.
 func (f *fight) threatCounts() [][rules.MaxOptions]uint8 {
 	counts := make([][rules.MaxOptions]uint8, len(f.fighters))
-	for _, i := range f.ours {
-		for n := range f.Contacts(i) {
+	for i := range int32(len(f.fighters)) {
+		for n := 0; !f.fighters[i].hostile && n < f.Contacts(i); n++ {
 			for o, reach := range f.Contact(i, n).Reach {
 				if reach != 0 {
 					counts[i][o]++
@@ -81,7 +81,7 @@ func (th *theatre) expose(f *fight, threats [][rules.MaxOptions]uint8, enemy int
 	for n := range f.Contacts(enemy) {
 		contact := f.Contact(enemy, n)
 		reach := contact.Reach[option]
-		if reach == 0 || !f.fighters[contact.Enemy].ours {
+		if reach == 0 || f.fighters[contact.Enemy].hostile {
 			continue
 		}
 		e.attackers++

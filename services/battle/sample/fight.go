@@ -49,7 +49,7 @@ type fight struct {
 
 type fighter struct {
 	unit           int32
-	ours           bool
+	ours, hostile  bool     // an ally is neither, and is expected to hold
 	allies, rivals int32    // within crowdRadius
 	options        []option // the first is to stay
 }
@@ -106,14 +106,14 @@ func (th *theatre) newFight(units []int32) *fight {
 		specs[i] = th.stakes(&f.fighters[i])
 		if f.fighters[i].ours {
 			f.ours = append(f.ours, int32(i))
-		} else {
+		} else if f.fighters[i].hostile {
 			f.theirs = append(f.theirs, int32(i))
 		}
 	}
 	var pairs [][2]int32
 	for _, i := range f.theirs {
 		th.eachContact(units[i], func(other int32) {
-			if j, in := member[other]; in && (f.fighters[j].ours || j < i) {
+			if j, in := member[other]; in && (!f.fighters[j].hostile || j < i) {
 				pairs = append(pairs, [2]int32{i, j})
 			}
 		})
@@ -127,10 +127,10 @@ func (th *theatre) newFight(units []int32) *fight {
 
 func (th *theatre) newFighter(unit int32, spots map[board.Cell]int32) fighter {
 	u, ways := &th.World.Units[unit], th.board.Ways
-	f := fighter{unit: unit, ours: u.Side == th.Side, options: make([]option, 0, ways+1)}
+	f := fighter{unit: unit, ours: u.Side == th.Side, hostile: th.Rules.Foes(th.Side, u.Side), options: make([]option, 0, ways+1)}
 	for n := range ways + 1 {
 		way := (n + ways) % (ways + 1)
-		if to := th.footing.Step(unit, way); to != board.Nowhere {
+		if to := th.footing.Step(unit, way); to != board.Nowhere && (n == 0 || f.ours || f.hostile) {
 			spot, known := spots[to]
 			if !known {
 				spot = int32(len(spots))
@@ -143,11 +143,11 @@ func (th *theatre) newFighter(unit int32, spots map[board.Cell]int32) fighter {
 	return f
 }
 
-// numbers counts the units of a unit's own side around it, itself included, and those of others.
+// numbers counts the units of a unit's own team around it, itself included, and those of others.
 func (th *theatre) numbers(unit int32, r board.Radius) (allies, rivals int32) {
 	units := th.World.Units
 	th.standing.Near(th.board, units[unit].Cell, r, func(other int32) {
-		if units[other].Side == units[unit].Side {
+		if !th.Rules.Foes(units[unit].Side, units[other].Side) {
 			allies++
 		} else if units[other].Age <= 1 {
 			rivals++
@@ -161,7 +161,7 @@ func (th *theatre) stakes(f *fighter) rules.Entrant {
 	u := &th.World.Units[f.unit]
 	spec := rules.Entrant{Cells: make([]board.Cell, len(f.options))}
 	worth, sign, prizes := th.Loss, 1.0, th.enemyBases
-	if !f.ours {
+	if f.hostile {
 		worth, sign, prizes = th.killWorth(f), -1, th.bases
 	}
 	spec.Stake = int64(sign * worth * float64(th.Rules.Units[u.Type].Worth) * pointsEach)
@@ -178,7 +178,7 @@ func (th *theatre) killWorth(enemy *fighter) float64 {
 	const plenty = 10
 	surplus := float64(enemy.rivals-enemy.allies) / plenty
 	worth := th.Kill + th.Crowd*min(max(surplus, 0), 1)
-	worth *= 1 - th.Bystander*(1-1/float64(th.World.Rivals()))
+	worth *= 1 - th.Bystander*(1-1/float64(th.Rules.Rivals(th.World)))
 	worth *= th.spare
 	if cell := enemy.options[0].cell; th.home.Has(cell) {
 		nearness := 1 - float64(th.home.Dist[cell])/(baseSpan+1)
@@ -192,8 +192,8 @@ func (th *theatre) killWorth(enemy *fighter) float64 {
 func (th *theatre) livesToSpare() float64 {
 	const fewest, most = 20, 4
 	w := th.World
-	own := float64(len(w.UnitsOf(th.Side)))
-	known := float64(len(w.Units)) - own
+	known := float64(th.Rules.CountFoes(w, th.Side))
+	own := float64(len(w.Units)) - known
 	if th.Finish == 0 || own < fewest || own*th.Finish < known || len(th.bases) == 0 {
 		return 1
 	}
@@ -221,6 +221,9 @@ func (th *theatre) measureClosing(f *fight, i int32) {
 		self.options[o].closing = here - distance
 	}
 }
+
+// friends counts our fighters and our allies'.
+func (f *fight) friends() int { return len(f.fighters) - len(f.theirs) }
 
 // orders turns our fighters' choices into orders.
 func (f *fight) orders(w *world.World, choice []uint8) []world.Order {

@@ -23,7 +23,7 @@ func Survey(t *engine.Turn, p *doctrine.SampleParams) {
 	friends := 0
 	for i, f := range th.fights(groups) {
 		friends += len(f.ours)
-		ours, theirs := float32(len(f.ours)), float32(len(f.theirs))
+		ours, theirs := float32(f.friends()), float32(len(f.theirs))
 		odds := ours * ours / (ours*ours + theirs*theirs)
 		t.Report.Engagements = append(t.Report.Engagements, &api.Engagement{Units: groups[i], Odds: odds})
 		plan, reason := f.quickRule()
@@ -44,7 +44,7 @@ func Survey(t *engine.Turn, p *doctrine.SampleParams) {
 func (th *theatre) reportThreats() {
 	listed := make([]bool, th.board.Size)
 	for i := range th.World.Units {
-		if u := &th.World.Units[i]; u.Side != th.Side && u.Age == 0 {
+		if u := &th.World.Units[i]; th.Rules.Foes(th.Side, u.Side) && u.Age == 0 {
 			th.board.Spans(u.Cell, th.combat.Range, func(from, to board.Cell) {
 				for c := from; c < to; c++ {
 					if !listed[c] {
@@ -60,10 +60,10 @@ func (th *theatre) reportThreats() {
 func (f *fight) quickRule() (*plan, string) {
 	p := f.newPlan(true, rules.AllLanes)
 	switch {
-	case len(f.ours) > len(f.theirs):
+	case f.friends() > len(f.theirs):
 		p.restyle(f.ours, func(o *option) float32 { return o.closing })
 		return p, "attack: we outnumber them"
-	case len(f.ours) < len(f.theirs):
+	case f.friends() < len(f.theirs):
 		p.restyle(f.ours, func(o *option) float32 { return -o.closing })
 		return p, "retreat: they outnumber us"
 	}

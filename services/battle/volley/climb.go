@@ -151,6 +151,9 @@ func (s *climb) playTurn() {
 			case ours && int(u.ID) < len(s.trial.parts): // one spawned since has no part, and does as the enemy does
 				c.Look(unit)
 				order = c.Drill(c.Temper(s.trial.parts[u.ID].stance))
+			case c.Rules.Allies(s.side, side):
+				c.Look(unit)
+				order = c.Drill(c.Temper(s.trial.stance))
 			default:
 				c.Look(unit)
 				order = c.Drill(s.replies[s.reply])

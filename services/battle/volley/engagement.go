@@ -40,7 +40,7 @@ type engagement struct {
 	atHome       bool    // a unit that we cannot afford to lose is in it
 }
 
-// engagements joins units of ours and enemies that are in contact, or nearly so, into fights.
+// engagements joins friends and enemies that are in contact, or nearly so, into fights.
 func engagements(t *engine.Turn, c *fight.Commander) (found []*engagement) {
 	w := t.World
 	field := newBattlefield(t, c.Stats)
@@ -87,12 +87,12 @@ func (f *battlefield) group(c *fight.Commander) forest {
 	w, groups, widest := f.World, newForest(len(f.World.Units)), int32(fight.Root(c.WidestContact())+support)
 	for j := range int32(len(w.Units)) {
 		enemy := &w.Units[j]
-		if p := &c.Types[enemy.Type]; enemy.Side == f.Side || p.Mobile && float32(enemy.Age) > freshSteps*p.Pace {
+		if p := &c.Types[enemy.Type]; !f.Rules.Foes(f.Side, enemy.Side) || p.Mobile && float32(enemy.Age) > freshSteps*p.Pace {
 			continue
 		}
 		f.columns.near(enemy.Cell, widest, func(i int32) {
 			contact := c.Contact(&w.Units[i], enemy)
-			if contact < 0 || w.Units[i].Side != f.Side {
+			if contact < 0 || f.Rules.Foes(f.Side, w.Units[i].Side) {
 				return
 			}
 			squared, part := w.Board.Squared(w.Units[i].Cell, enemy.Cell), combatant
@@ -131,12 +131,12 @@ func (f *battlefield) cutOut(members []int32) *engagement {
 		e.scene.Units, e.roles = append(e.scene.Units, u), append(e.roles, part)
 		switch {
 		case part == bystander:
-		case u.Side != t.Side:
+		case t.Rules.Foes(t.Side, u.Side):
 			e.theirs += stats.Strength(&u)
 		default:
 			e.ours += stats.Strength(&u)
 			e.atHome = e.atHome || stats.Types[u.Type].Vital
-			if t.Rules.CanStep(&u) {
+			if u.Side == t.Side && t.Rules.CanStep(&u) {
 				e.steppers = append(e.steppers, u.ID)
 			}
 		}

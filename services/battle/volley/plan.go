@@ -126,7 +126,7 @@ func (e *engagement) reportThreats(t *engine.Turn) {
 	var cells []board.Cell
 	for i := range e.scene.Units {
 		u := &e.scene.Units[i]
-		if weapon := t.Rules.Kits[u.Type].Weapon; u.Side != e.side && e.roles[i] != bystander && weapon != nil {
+		if weapon := t.Rules.Kits[u.Type].Weapon; t.Rules.Foes(e.side, u.Side) && e.roles[i] != bystander && weapon != nil {
 			cells = t.World.Board.AppendWithin(cells, u.Cell, board.Radius{Steps: weapon.Range.Extent() + 1})
 		}
 	}

@@ -39,7 +39,7 @@ func shunAuras(t *engine.Turn, c *fight.Commander) {
 func standIn(t *engine.Turn, c *fight.Commander) {
 	w, b := t.World, t.World.Board
 	goal := b.At(b.Width/2, b.Height/2)
-	if i := slices.IndexFunc(w.Units, func(u world.Unit) bool { return u.Side != t.Side && c.Assailable(u.Type) }); i >= 0 {
+	if i := slices.IndexFunc(w.Units, func(u world.Unit) bool { return t.Rules.Foes(t.Side, u.Side) && c.Assailable(u.Type) }); i >= 0 {
 		goal = w.Units[i].Cell
 	}
 	var recruiter fight.Recruiter

@@ -61,7 +61,7 @@ func showFire(t *engine.Turn, stats *fight.Stats) {
 	fire := make([]float32, w.Board.Size)
 	for i := range w.Units {
 		u := &w.Units[i]
-		if weapon := t.Rules.Kits[u.Type].Weapon; u.Side != t.Side && u.Age == 0 && weapon != nil {
+		if weapon := t.Rules.Kits[u.Type].Weapon; t.Rules.Foes(t.Side, u.Side) && u.Age == 0 && weapon != nil {
 			for _, cell := range w.Board.AppendWithin(nil, u.Cell, weapon.Range) {
 				fire[cell] += stats.Strength(u)
 			}

@@ -24,7 +24,7 @@ func Claims(t *engine.Turn, _ *doctrine.PlainParams) {
 	captured, razed := t.Rules.Prizes()
 	var wanted []board.Cell
 	for _, site := range t.World.Sites {
-		if site.Side != t.Side && (captured[site.Type] || razed[site.Type]) {
+		if t.Rules.Foes(t.Side, site.Side) && (captured[site.Type] || razed[site.Type]) {
 			wanted = append(wanted, site.Cell)
 		}
 	}

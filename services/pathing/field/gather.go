@@ -15,7 +15,8 @@ const (
 	takersEach   = 4  // the nearest units that are considered for a site
 	nearbyEach   = 12 // and the nearest sites that may come before or after it
 	longestRound = 5
-	nearbySteps  = 12 // the search for nearby sites goes at least this far
+	nearbySteps  = 12  // the search for nearby sites goes at least this far
+	leftToAlly   = 0.1 // what a site is still worth, for each ally that is nearer than any of ours
 )
 
 // prize is a site to gather, with its distances.
@@ -111,6 +112,10 @@ func (s *survey) measurePrizes(reach int32) []prize {
 				}
 				switch unit := s.standing.At(c); {
 				case unit == world.Nobody || s.Rules.Units[w.Units[unit].Type].Immobile:
+				case s.Rules.Allies(s.Side, w.Units[unit].Side):
+					if len(p.takers) == 0 && w.Units[unit].Age == 0 {
+						p.worth *= leftToAlly
+					}
 				case w.Units[unit].Side != s.Side:
 					if w.Units[unit].Age == 0 {
 						p.enemy = min(p.enemy, turns)

@@ -26,7 +26,7 @@ const (
 
 // claim tells which unit is nearest a cell, and which of its steps lead there.
 type claim struct {
-	unit uint16 // 1 + its index; 0 for ground left to an enemy or a gatherer
+	unit uint16 // 1 + its index; 0 for ground left to another side or a gatherer
 	ways uint8
 }
 
@@ -101,6 +101,8 @@ func (s *survey) divideGround(errands []errand, rivalry int32) []claim {
 	var starts []start
 	for i := range s.World.Units {
 		switch u := &s.World.Units[i]; {
+		case s.Rules.Allies(s.Side, u.Side):
+			starts = append(starts, start{errand: errand{u.Cell, 0}})
 		case u.Side != s.Side:
 			starts = append(starts, start{errand: errand{u.Cell, rivalry}})
 		case errands != nil && errands[i].turns > 0:

@@ -46,7 +46,7 @@ func Influence(t *engine.Turn, p *doctrine.InfluenceParams) {
 	m.climb("go to the horizon")
 
 	for _, u := range w.Units {
-		if u.Side != t.Side && u.Age == 0 {
+		if t.Rules.Foes(t.Side, u.Side) && u.Age == 0 {
 			m.field.From(u.Cell, enemyReach)
 			m.deposit(float32(p.Enemy))
 		}

@@ -45,7 +45,7 @@ func Survey(t *engine.Turn, params *doctrine.BuddyParams) {
 	w := t.World
 	b.fighters = slices.DeleteFunc(slices.Clone(b.Own), func(unit int32) bool { return !b.Commander.Fighter(&w.Units[unit]) })
 	for i := range w.Units {
-		if u := &w.Units[i]; u.Side != t.Side && t.Rules.Kits[u.Type].Builder != nil {
+		if u := &w.Units[i]; t.Rules.Foes(t.Side, u.Side) && t.Rules.Kits[u.Type].Builder != nil {
 			b.bases = append(b.bases, int32(i))
 		}
 	}
@@ -102,7 +102,7 @@ func (b *band) callForHelp() {
 			continue
 		}
 		enemy := muster.Nearest(w, u.Cell, func(e *world.Unit) bool {
-			return e.Side != b.Side && e.Age == 0 && b.Commander.Fighter(e) && b.Commander.Sees(u, e.Cell)
+			return b.Rules.Foes(b.Side, e.Side) && e.Age == 0 && b.Commander.Fighter(e) && b.Commander.Sees(u, e.Cell)
 		})
 		for _, unit := range b.fighters {
 			if enemy != world.Nobody && float64(w.Board.Squared(u.Cell, w.Units[unit].Cell)) <= b.Call*b.Call {

@@ -73,7 +73,7 @@ func (b *band) waypoint(unit int32) board.Cell {
 	w := b.World
 	u, leg := &w.Units[unit], b.minds[unit].leg
 	if len(b.bases) == 0 {
-		if enemy := muster.Nearest(w, u.Cell, func(e *world.Unit) bool { return e.Side != b.Side }); enemy != world.Nobody {
+		if enemy := muster.Nearest(w, u.Cell, func(e *world.Unit) bool { return b.Rules.Foes(b.Side, e.Side) }); enemy != world.Nobody {
 			return w.Units[enemy].Cell
 		}
 		return muster.Unexplored(b.Rules, w, u.Cell)

@@ -141,7 +141,7 @@ func (g *general) rally() board.Cell {
 func (g *general) front() board.Cell {
 	front, b := g.rally(), g.world.Board
 	for _, site := range g.errands {
-		if site.Side == g.side && b.Squared(site.Cell, g.away) < b.Squared(front, g.away) && b.Squared(site.Cell, g.home) <= b.Squared(site.Cell, g.away) {
+		if !g.hostile(site.Side) && b.Squared(site.Cell, g.away) < b.Squared(front, g.away) && b.Squared(site.Cell, g.home) <= b.Squared(site.Cell, g.away) {
 			front = site.Cell
 		}
 	}

@@ -140,13 +140,13 @@ func (c *council) unseen() int32 {
 			bought++
 		case u.Side == c.Side:
 			bought += float32(u.Money) / cost
-		case c.Commander.Fighter(u):
+		case c.Rules.Foes(c.Side, u.Side) && c.Commander.Fighter(u):
 			known++
 		}
 	}
 	ours, others := float32(1), float32(1)
 	for _, site := range w.Sites {
-		if site.Side == c.Side {
+		if !c.Rules.Foes(c.Side, site.Side) {
 			ours++
 		} else {
 			others++

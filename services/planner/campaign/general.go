@@ -65,7 +65,7 @@ type general struct {
 	free, foes []int32 // fighters; ours are those with no task yet
 	home, away board.Cell
 	base       int32   // the enemy unit to march on, or Nobody
-	theirs     float32 // the enemy's whole strength
+	theirs     float32 // the enemy's whole strength, less what allies match
 	building   bool
 	killLead   int32
 	struggle   board.Cell // the first site that a detachment is to fight for, or Nowhere
@@ -105,8 +105,10 @@ func (g *general) survey(w *world.World, side int32, own []int32, unseen, lost i
 		case !g.Fighter(u):
 		case u.Side == side:
 			g.free = append(g.free, int32(i))
-		default:
+		case g.hostile(u.Side):
 			g.foes, g.theirs = append(g.foes, int32(i)), g.theirs+g.Strength(u)
+		default:
+			g.theirs -= g.Strength(u)
 		}
 	}
 	g.killLead = w.Sides[side].Kills - lost
@@ -114,6 +116,9 @@ func (g *general) survey(w *world.World, side int32, own []int32, unseen, lost i
 	g.home = g.findHome(own)
 	g.aimFrom(g.home)
 }
+
+// hostile reports whether a side, which may be Nobody, is not of our team.
+func (g *general) hostile(side int32) bool { return g.Rules.Foes(g.side, side) }
 
 // findHome gives the cell of our fixed unit that is nearest all the others, or else of our oldest.
 func (g *general) findHome(own []int32) board.Cell {
@@ -140,7 +145,7 @@ func (g *general) findHome(own []int32) board.Cell {
 func (g *general) aimFrom(from board.Cell) {
 	for rank := range 3 {
 		g.base = muster.Nearest(g.world, from, func(u *world.Unit) bool {
-			return u.Side != g.side && (g.Types[u.Type].Vital || rank > 0 && g.Rules.Kits[u.Type].Builder != nil || rank > 1 && g.Assailable(u.Type))
+			return g.hostile(u.Side) && (g.Types[u.Type].Vital || rank > 0 && g.Rules.Kits[u.Type].Builder != nil || rank > 1 && g.Assailable(u.Type))
 		})
 		if g.base != world.Nobody {
 			g.away = g.world.Units[g.base].Cell
@@ -155,7 +160,7 @@ func (g *general) deploy(s strategy) {
 	w := g.world
 	for i := range w.Units {
 		u := &w.Units[i]
-		if u.Side != g.side || !g.Types[u.Type].Vital || s.posture == offensive {
+		if g.hostile(u.Side) || !g.Types[u.Type].Vital || s.posture == offensive {
 			continue
 		}
 		if threat, nearest := g.presence(g.foes, u.Cell); threat > 0 {
@@ -176,11 +181,11 @@ func (g *general) runErrands() {
 	for _, contested := range [...]bool{false, true} { // an unguarded site costs one unit, so those come first
 		for _, site := range g.errands {
 			threat, _ := g.presence(g.foes, site.Cell)
-			if contested != (threat > 0) || site.Side == g.side && !contested {
+			if contested != (threat > 0) || !g.hostile(site.Side) && !contested {
 				continue
 			}
 			errand := task{site.Cell, "take a site"}
-			if site.Side == g.side {
+			if !g.hostile(site.Side) {
 				errand.reason = "hold a site"
 			}
 			if g.detach(errand, threat, false) && contested && g.struggle == board.Nowhere {

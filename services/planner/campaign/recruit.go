@@ -34,7 +34,7 @@ func (g *general) recruit(orders []world.Order, r *fight.Recruiter, builder int3
 		if other.Age > vicinity || float32(w.Board.Squared(other.Cell, u.Cell)) > reach*reach {
 			continue
 		}
-		if other.Side == g.side {
+		if !g.hostile(other.Side) {
 			balance += g.Strength(other)
 		} else {
 			balance -= g.Strength(other) * float32(g.params.Margin)

@@ -65,7 +65,7 @@ func (g *wargame) imagine(unseen int32) {
 	for i := range w.Units {
 		u := &w.Units[i]
 		u.Age, u.Still, nextID = 0, 0, max(nextID, u.ID+1)
-		if u.Side != g.Side && muster.Builds(g.Rules, u) {
+		if g.Rules.Foes(g.Side, u.Side) && muster.Builds(g.Rules, u) {
 			builders = append(builders, *u)
 		}
 	}
@@ -93,7 +93,7 @@ func (g *wargame) play(ours strategy, build, round int) (score float32, done boo
 		rethink := g.played%rethinkEvery == 0
 		g.orders = g.orders[:0]
 		for side := range int32(len(w.Sides)) {
-			if side == g.Side {
+			if !g.Rules.Foes(g.Side, side) {
 				g.command(side, ours, build, rethink)
 			} else {
 				g.command(side, theirs, counters, rethink)
@@ -121,7 +121,7 @@ func (g *wargame) command(side int32, s strategy, build int, rethink bool) {
 	g.general.world, g.general.side = w, side
 	if rethink {
 		lost := g.lost
-		if side != g.Side {
+		if g.Rules.Foes(g.Side, side) {
 			lost = w.Sides[g.Side].Kills
 		}
 		g.general.survey(w, side, own, 0, lost)
@@ -151,7 +151,7 @@ func (g *wargame) judge() float32 {
 	w := &g.world
 	var money float32
 	sign := func(side int32) float32 {
-		if side == g.Side {
+		if !g.Rules.Foes(g.Side, side) {
 			return 1
 		}
 		return -1

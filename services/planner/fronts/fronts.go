@@ -58,7 +58,8 @@ func Survey(t *engine.Turn, p *doctrine.FrontParams) {
 
 func (c *command) chooseStance() string {
 	w := c.World
-	if len(c.own) == len(w.Units) && len(c.enemyBases) == 0 {
+	enemies := c.Rules.CountFoes(w, c.Side)
+	if enemies == 0 && len(c.enemyBases) == 0 {
 		return expand
 	}
 	const lastTurns = 150
@@ -66,7 +67,7 @@ func (c *command) chooseStance() string {
 		return attack
 	}
 	if w.Age == nil {
-		if float64(len(c.own)) > c.Commit*float64(len(w.Units)) {
+		if float64(len(w.Units)-enemies) > c.Commit*float64(len(w.Units)) {
 			return attack
 		}
 		return hold
@@ -84,5 +85,5 @@ func (c *command) isFree(unit int32) bool {
 
 // isEnemy reports whether a unit is an enemy seen recently enough to plan for.
 func (c *command) isEnemy(unit int32) bool {
-	return unit != world.Nobody && c.World.Units[unit].Side != c.Side && c.World.Units[unit].Age <= int32(c.Recall)
+	return unit != world.Nobody && c.Rules.Foes(c.Side, c.World.Units[unit].Side) && c.World.Units[unit].Age <= int32(c.Recall)
 }

@@ -117,9 +117,9 @@ func (c *command) spreadRoundFriends() {
 	contact := board.Radius{Squared: square(rules.Find[*rules.Outnumber](c.Rules).Range.Extent()+2) + 1}
 	f.Clear()
 	for i := range w.Units {
-		if u := &w.Units[i]; u.Side != c.Side && u.Age == 0 {
+		if u := &w.Units[i]; c.Rules.Foes(c.Side, u.Side) && u.Age == 0 {
 			c.standing.Near(c.board, u.Cell, contact, func(unit int32) {
-				if w.Units[unit].Side == c.Side {
+				if !c.Rules.Foes(c.Side, w.Units[unit].Side) {
 					f.Block(w.Units[unit].Cell)
 				}
 			})

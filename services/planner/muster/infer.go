@@ -11,18 +11,18 @@ import (
 // mirrors lists the turns of a board.Symmetry that undo themselves, the likeliest first.
 var mirrors = []int32{3, 1, 2, 4, 7}
 
-// inferBuilders adds the unseen images of our fixed builders, by the first symmetry that fits all
+// inferBuilders adds the unseen images of our team's fixed builders, by the first symmetry that fits all
 // that has been seen. They have the age NeverSeen.
 func inferBuilders(r *rules.Rules, w *world.World, side int32) {
 	if !r.Fog || !r.Topology.GetSymmetric() {
 		return
 	}
 	var ours, theirs []world.Unit
-	enemy, nextID := 1-min(side, 1), int32(0)
+	enemy, nextID := r.FirstFoe(side), int32(0)
 	for _, u := range w.Units {
 		switch nextID = max(nextID, u.ID+1); {
 		case !r.Units[u.Type].Immobile || r.Kits[u.Type].Builder == nil:
-		case u.Side == side:
+		case !r.Foes(side, u.Side):
 			ours = append(ours, u)
 		default:
 			theirs, enemy = append(theirs, u), u.Side

@@ -51,7 +51,7 @@ func (s *script) progress() {
 	if s.stage == opening && !slices.ContainsFunc(opened, func(site *world.Site) bool { return site.Side == world.Nobody }) {
 		s.stage = advance
 	}
-	if middle := s.near[len(s.near)-1]; s.stage == advance && middle.Side == s.Side && s.guard(middle) == world.Nobody {
+	if middle := s.near[len(s.near)-1]; s.stage == advance && !s.Rules.Foes(s.Side, middle.Side) && s.guard(middle) == world.Nobody {
 		s.stage = routine
 	}
 }
@@ -75,7 +75,7 @@ func (s *script) priority() aim {
 
 // conquer aims at the first point that is not ours, or first at the enemies on it.
 func (s *script) conquer(points []*world.Site, which string) (a aim, found bool) {
-	i := slices.IndexFunc(points, func(site *world.Site) bool { return site.Side != s.Side })
+	i := slices.IndexFunc(points, func(site *world.Site) bool { return s.Rules.Foes(s.Side, site.Side) })
 	if i < 0 {
 		return a, false
 	}

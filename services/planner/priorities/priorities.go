@@ -66,7 +66,7 @@ func (s *script) chart() {
 	if base := s.nearest(func(u *world.Unit) bool { return u.Side == s.Side && muster.Builds(s.Rules, u) }); base != world.Nobody {
 		s.home = w.Units[base].Cell
 	}
-	s.enemyBase = s.nearest(func(u *world.Unit) bool { return u.Side != s.Side && muster.Builds(s.Rules, u) })
+	s.enemyBase = s.nearest(func(u *world.Unit) bool { return s.Rules.Foes(s.Side, u.Side) && muster.Builds(s.Rules, u) })
 	s.closest = s.nearest(s.hostile)
 	switch {
 	case s.enemyBase != world.Nobody:
@@ -97,7 +97,7 @@ func (s *script) nearest(match func(u *world.Unit) bool) int32 {
 
 // hostile reports whether a unit is an enemy in view, other than a base.
 func (s *script) hostile(u *world.Unit) bool {
-	return u.Side != s.Side && u.Age == 0 && s.Commander.Types[u.Type].Mobile
+	return s.Rules.Foes(s.Side, u.Side) && u.Age == 0 && s.Commander.Types[u.Type].Mobile
 }
 
 // intruding reports whether the closest enemy is nearer our base than a radius.

@@ -22,8 +22,8 @@ func Garrison(t *engine.Turn, p *doctrine.GarrisonParams) {
 	garrisons := d.Tally.Garrisons(nil)
 	own, enemies := make([]int32, b.Size), make([]int32, b.Size)
 	for slot, count := range garrisons {
-		if node := slot / d.Tally.Sides; slot%d.Tally.Sides == int(t.Side) {
-			own[node] = count
+		if node := slot / d.Tally.Sides; !t.Rules.Foes(t.Side, int32(slot%d.Tally.Sides)) {
+			own[node] += count
 		} else {
 			enemies[node] += count
 		}
@@ -33,7 +33,7 @@ func Garrison(t *engine.Turn, p *doctrine.GarrisonParams) {
 		firstLanding[c.To] = min(firstLanding[c.To], c.In)
 	}
 	for node := range board.Cell(b.Size) {
-		left := own[node]
+		left := garrisons[int(node)*d.Tally.Sides+int(t.Side)]
 		for _, e := range b.Edges(node) {
 			if left > 1 && own[e.To]+enemies[e.To] == 0 && firstLanding[e.To] >= e.Length {
 				d.Send(node, e.To, 1, "claim a neighbouring node")

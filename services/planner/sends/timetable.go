@@ -98,7 +98,7 @@ func (g *playout) advance(candidate, round int) (score float32, done bool) {
 		g.tally.Advance()
 	}
 	armies := g.tally.Armies()
-	ours := armies[g.side]
-	armies[g.side] = 0
+	ours := armies[g.tally.Team(g.side)]
+	armies[g.tally.Team(g.side)] = 0
 	return 100 * float32(ours) / float32(max(ours+slices.Max(armies[:]), 1)), true
 }
