@@ -166,6 +166,8 @@ func TestMistakesOnTheCommandLine(t *testing.T) {
 		"arena ants auto auto --games 0":          "1 or more",
 		"arena ants auto auto --sprt 0.6,0.5":     "two rising scores",
 		"tune ants --out unused --params nothing": `no parameter matches "nothing"`,
+		"bench --filter nothing":                  "matches no row",
+		"bench --filter (":                        "--filter: ",
 		"bot " + antsFile:                         "no protocol of its own",
 		"bot ants --listen :0":                    "leave out --listen",
 		"decide " + antsFile:                      "game.yaml: ",

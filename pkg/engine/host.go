@@ -20,8 +20,8 @@ import (
 
 // Code carries out one of the policies that package doctrine describes.
 type Code struct {
-	policy         *doctrine.Policy
-	survey, refine func(t *Turn, params any)
+	Policy         *doctrine.Policy
+	Survey, Refine func(t *Turn, params any)
 }
 
 // Implement ties a policy to its code. P is the type of the policy's Params. refine may be nil.
@@ -63,7 +63,7 @@ const (
 func NewHost(name string, codes ...Code) *Host {
 	h := &Host{name: name, codes: map[*doctrine.Policy]Code{}}
 	for _, code := range codes {
-		h.codes[code.policy] = code
+		h.codes[code.Policy] = code
 	}
 	h.matches, h.surveying = cache.New[string, *setting](cachedMatches), make(chan struct{}, surveysPerCore*runtime.GOMAXPROCS(0))
 	return h
@@ -104,9 +104,9 @@ func (h *Host) Answer(ctx context.Context, wave api.Wave, brief *api.Brief) (*ap
 		Report: &api.Report{Engine: h.name},
 	}
 	if wave == api.Wave_WAVE_SURVEY {
-		s.code.survey(t, s.params)
+		s.code.Survey(t, s.params)
 	} else {
-		s.code.refine(t, s.params)
+		s.code.Refine(t, s.params)
 	}
 	t.Report.Iterations, t.Report.CutShort = t.Budget.Done(), t.Budget.CutShort()
 	return t.Report, nil

@@ -104,6 +104,9 @@ func (p *Process) Dismiss(farewell []byte) error {
 
 var errClosed = errors.New("the bot has stopped")
 
+// PID is the bot's process id.
+func (p *Process) PID() int { return p.command.Process.Pid }
+
 // CPU is the time that a closed bot used, with that of the children it waited for.
 func (p *Process) CPU() time.Duration {
 	if state := p.command.ProcessState; state != nil {

@@ -1,0 +1,122 @@
+package bench
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"google.golang.org/grpc"
+
+	"github.com/turnmesh/turnmesh/pkg/client"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/local"
+)
+
+// venue is a mesh that is running.
+type venue struct {
+	*client.Client
+	payers  payers
+	address string // empty for one in this process
+}
+
+// arrangement is a way to run a mesh.
+type arrangement func(l *lab) (*venue, error)
+
+// inside is the mesh in this process.
+func inside(l *lab) (*venue, error) {
+	return shared(l, "inside", func() (*venue, error) { return l.embed() })
+}
+
+func (l *lab) embed(options ...local.Option) (*venue, error) {
+	services, err := local.Start(options...)
+	if err != nil {
+		return nil, err
+	}
+	l.onClose(func() { _ = services.Close() })
+	return within(services.Conn()), nil
+}
+
+func within(conn grpc.ClientConnInterface) *venue {
+	return &venue{Client: client.New(conn), payers: here}
+}
+
+// server is all four services in one other process.
+func server(l *lab) (*venue, error) { return onThreads(runtime.GOMAXPROCS(0))(l) }
+
+func onThreads(threads int) arrangement {
+	return func(l *lab) (*venue, error) {
+		return shared(l, fmt.Sprint("server ", threads), func() (*venue, error) {
+			c, err := l.serve(nil, "serve", "--log-level=error", "--sidecar", "--threads", strconv.Itoa(threads))
+			if err != nil {
+				return nil, err
+			}
+			return l.dial(c)
+		})
+	}
+}
+
+// serveCommand starts a real service, when followed by its name.
+var serveCommand = []string{"serve", "--log-level=error"}
+
+// four is each service in a process of its own.
+func four(l *lab) (*venue, error) {
+	return shared(l, "four", func() (*venue, error) { return l.cluster(nil, serveCommand, serveCommand) })
+}
+
+// cluster starts three engines by one command, and their gateway by another.
+func (l *lab) cluster(env, gatewayCommand, engineCommand []string) (*venue, error) {
+	sidecar := []string{"--sidecar", "--threads", strconv.Itoa(runtime.GOMAXPROCS(0))}
+	gatewayArgs := slices.Concat(gatewayCommand, sidecar, []string{"gateway"})
+	var engines []*child
+	for _, name := range doctrine.Engines {
+		c, err := l.serve(env, slices.Concat(engineCommand, sidecar, []string{name})...)
+		if err != nil {
+			return nil, err
+		}
+		engines, gatewayArgs = append(engines, c), append(gatewayArgs, "--"+name, c.address())
+	}
+	gateway, err := l.serve(env, gatewayArgs...)
+	if err != nil {
+		return nil, err
+	}
+	return l.dial(gateway, engines...)
+}
+
+func (l *lab) dial(gateway *child, others ...*child) (*venue, error) {
+	c, err := client.Dial(gateway.address())
+	if err != nil {
+		return nil, err
+	}
+	l.onClose(func() { _ = c.Close() })
+	v := &venue{c, payers{self: true}, gateway.address()}
+	for _, process := range append(others, gateway) {
+		v.payers.children = append(v.payers.children, process.Process.Pid)
+	}
+	return v, nil
+}
+
+// web asks for no compression, as curl and most game engines do not.
+var web = &http.Client{Transport: &http.Transport{DisableCompression: true}}
+
+// post makes a call in JSON, and reads the response without parsing it.
+func (l *lab) post(v *venue, method string, body []byte) error {
+	request, err := http.NewRequestWithContext(l.ctx, http.MethodPost, "http://"+v.address+method, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	response, err := web.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		text, _ := io.ReadAll(io.LimitReader(response.Body, 400))
+		return fmt.Errorf("%s: %s", response.Status, text)
+	}
+	_, err = io.Copy(io.Discard, response.Body)
+	return err
+}
