@@ -28,12 +28,16 @@ type TreeParams struct {
 	Explore float64 `param:"explore 0 10"`
 	// Expand is the play-outs after which a position gets a node of its own.
 	Expand float64 `param:"expand 1 1000000"`
+	// Targeting is a skill of the quick rule: it attacks where that gains most. At 0 it goes for the enemy with most health.
+	Targeting float64 `param:"targeting 0 1"`
+	// Caution is another: it stops short of the enemy's reach, and declines a ruinous attack.
+	Caution float64 `param:"caution 0 1"`
 }
 
 // Tree fights by Monte Carlo tree search over dice and morale.
 var Tree = register(Policy{
 	Engine: Battle, Name: "tree", Needs: []Need{needInitiative}, Auto: 10,
-	Params: TreeParams{Think: 10, Margin: 0.6, Haste: 0.002, Patience: 8, Explore: 1.5, Expand: 8},
+	Params: TreeParams{Think: 10, Margin: 0.6, Haste: 0.002, Patience: 8, Explore: 1.5, Expand: 8, Targeting: 1, Caution: 1},
 })
 
 // FeedingParams steer the units that gain from kills.

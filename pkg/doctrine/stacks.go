@@ -25,12 +25,22 @@ type TimetableParams struct {
 	Urge    float64 `param:"urge 0 5"`
 	// Loyalty is the lead, in points of the share of all units, that a strategy needs to replace another.
 	Loyalty float64 `param:"loyalty 0 100"`
+	// Adapt is a skill: it chooses among strategies. At 0 it keeps to the first.
+	Adapt float64 `param:"adapt 0 1"`
+	// Foresight is another: it counts the enemy's units on links. At 0 it sees only those on nodes.
+	Foresight float64 `param:"foresight 0 1"`
+	// Relay is another: it plans beyond a node's neighbours.
+	Relay float64 `param:"relay 0 1"`
+	// Harass is another: it sends single units to stop an enemy's growth.
+	Harass float64 `param:"harass 0 1"`
+	// Daring is another: the share of a growing node's garrison that it will send into a fight or to the front.
+	Daring float64 `param:"daring 0 1"`
 }
 
 // Timetable drafts sends from a forecast of every node, in the strategy that plays forward best.
 var Timetable = register(Policy{
 	Engine: Planner, Name: "timetable", Needs: []Need{needSend}, Auto: 10,
-	Params: TimetableParams{Horizon: 1.15, Malice: 1.35, Urge: 0.25, Loyalty: 4},
+	Params: TimetableParams{Horizon: 1.15, Malice: 1.35, Urge: 0.25, Loyalty: 4, Adapt: 1, Foresight: 1, Relay: 1, Harass: 1, Daring: 1},
 })
 
 // AttritionParams is TimetableValues, and what is expected of the enemy.

@@ -23,12 +23,14 @@ type VolleyParams struct {
 	Attack  float64 `param:"attack 0 10"`  // without search, the least odds at which to attack
 	Stand   float64 `param:"stand 0 10"`   // and the least at which not to withdraw
 	Horizon float64 `param:"horizon 1 64"` // the turns that a playout lasts, once all can reach
+	Focus   float64 `param:"focus 0 1"`    // skill: gather fire on the enemy soonest killed, rather than on the nearest
+	Kite    float64 `param:"kite 0 1"`     // skill: step back out of reach between shots
 }
 
 // Volleys fights with health and cooldowns, by searching over stances and first steps.
 var Volleys = register(Policy{
 	Engine: Battle, Name: "volleys", Auto: 1, Needs: []Need{needSteps, needStrike},
-	Params: VolleyParams{Attack: 1.1, Stand: 0.8, Horizon: 8},
+	Params: VolleyParams{Attack: 1.1, Stand: 0.8, Horizon: 8, Focus: 1, Kite: 1},
 })
 
 // Reflex has each unit attack the enemies that it sees itself, whatever the odds.
@@ -36,16 +38,25 @@ var Reflex = register(Policy{Engine: Battle, Name: "reflex", Params: PlainParams
 
 // CampaignParams tunes Campaign.
 type CampaignParams struct {
-	Margin  float64 `param:"margin 1 10"`   // how many times an enemy's strength is sent against it
-	Nerve   float64 `param:"nerve 0 10"`    // the odds at which pressing turns to the enemy's base
-	Review  float64 `param:"review 1 1000"` // turns between comparisons of strategies or builds
-	Loyalty float64 `param:"loyalty 0 10"`  // the lead needed to change either, as a share of the army's worth
+	Margin   float64 `param:"margin 1 10"`   // how many times an enemy's strength is sent against it
+	Nerve    float64 `param:"nerve 0 10"`    // the odds at which pressing turns to the enemy's base
+	Review   float64 `param:"review 1 1000"` // turns between comparisons of strategies or builds
+	Loyalty  float64 `param:"loyalty 0 10"`  // the lead needed to change either, as a share of the army's worth
+	Adapt    float64 `param:"adapt 0 1"`     // skill: choose among strategies and builds, rather than keep to the first of each
+	Muster   float64 `param:"muster 0 1"`    // skill: keep the army together and wait for the odds, rather than send each unit as it is built
+	Counters float64 `param:"counters 0 1"`  // skill: build against the enemy's army, rather than an even mix
+	Thrift   float64 `param:"thrift 0 1"`    // skill: a builder that is beset saves until what it can field would win
+	Guard    float64 `param:"guard 0 1"`     // skill: send detachments to defend the base and to hold sites
+	Outposts float64 `param:"outposts 0 32"` // skill: how many sites it goes for, those that pay most for their distance first
 }
 
 // Campaign leads an army and its economy, and picks its strategy and builds by playing them forward.
 var Campaign = register(Policy{
 	Engine: Planner, Name: "campaign", Auto: 1, Needs: []Need{needSteps, needStrike},
-	Params: CampaignParams{Margin: 1.5, Nerve: 1.3, Review: 10, Loyalty: 0.15},
+	Params: CampaignParams{
+		Margin: 1.5, Nerve: 1.3, Review: 10, Loyalty: 0.15,
+		Adapt: 1, Muster: 1, Counters: 1, Thrift: 1, Guard: 1, Outposts: 32,
+	},
 })
 
 // PriorityParams tunes Priorities. Radii are in cells.

@@ -36,6 +36,8 @@ func (c *Commander) target(from spot) (best *foe, merit float32) {
 		p, hits := &c.Types[f.Type], (f.left-1)/damage+1
 		m := p.Might / (float32(hits) + float32(g.squared())/1024)
 		switch {
+		case c.Unfocused:
+			m = 1 / float32(1+g.squared()+f.remote)
 		case f.remote > 0 && hits > 1:
 			m /= vitalMight
 		case f.nimble && !c.covers(gap{g.dx + 1, g.dy + 1}, weapon.Range) && c.Strike.MayMoveFirst(c.world, c.unit, f.index):

@@ -21,6 +21,8 @@ type Commander struct {
 	// OwnSight limits each unit to the enemies that it sees itself. Where the rules give it no sight,
 	// it sees as far as the longest weapon reaches.
 	OwnSight bool
+	// Unfocused has each unit fire at the nearest enemy, and Flatfooted has it stand where it would kite.
+	Unfocused, Flatfooted bool
 
 	ruler
 	world   *world.World

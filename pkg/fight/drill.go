@@ -63,6 +63,9 @@ func (c *Commander) footwork(stance Stance) board.Cell {
 	if stance == Withdraw || !c.Types[c.me.Type].Armed {
 		return c.retreat()
 	}
+	if stance == Kite && c.Flatfooted {
+		stance = Charge
+	}
 	shot, ready := c.HasShot(), c.Rules.CanStrike(c.me)
 	switch {
 	case c.auraAt(c.here) > 0 && shot:

@@ -79,7 +79,8 @@ func (o *Outlook) supply(node board.Cell, lands int32, bar float32) {
 	if enough > 1 {
 		enough += then.Theirs / 4 // a narrow win is a slow and costly one
 	}
-	if enough <= 1 || enough > spare || !o.gather(node, lands, enough, bar) {
+	won := enough > 1 && enough <= spare && o.gather(node, lands, enough, bar)
+	if !won && (enough <= 1 || !o.Lacks.Harass) {
 		o.gather(node, lands, 1, bar)
 	}
 }
@@ -116,7 +117,10 @@ func (o *Outlook) cheapest(node board.Cell, lands, count int32) (best Send, best
 			break
 		}
 		have := o.Trace(hop.Node)[at].Ours
-		if have == 0 || at > o.ahead || slices.ContainsFunc(o.parts, func(part Send) bool { return part.From == hop.Node }) {
+		if o.Trace(node)[lands].Theirs > 0 {
+			have = o.movable(hop.Node, at)
+		}
+		if have == 0 || at > o.ahead || o.Lacks.Relay && hop.Via != node || slices.ContainsFunc(o.parts, func(part Send) bool { return part.From == hop.Node }) {
 			continue
 		}
 		tried++
@@ -138,7 +142,7 @@ func (o *Outlook) spill(node board.Cell) bool {
 	var best Send
 	var bestGain float32
 	for i, count := range counts {
-		if count <= 0 || count > now.Ours || slices.Contains(counts[:i], count) {
+		if count <= 0 || count > o.movable(node, 0) || slices.Contains(counts[:i], count) {
 			continue
 		}
 		cost := o.cost(node, 0, count)
@@ -154,13 +158,24 @@ func (o *Outlook) spill(node board.Cell) bool {
 		}
 		hops := o.Routes.From(node)
 		for _, hop := range hops[:min(len(hops), outlets)] {
-			consider(Along(node, hop, 0, count))
+			if !o.Lacks.Relay || hop.Via == hop.Node {
+				consider(Along(node, hop, 0, count))
+			}
 		}
 	}
 	if best.Count > 0 {
 		o.Add(best)
 	}
 	return best.Count > 0
+}
+
+// movable is how many of the units on a node may leave it at a moment, other than to claim an empty one.
+func (o *Outlook) movable(node board.Cell, at int32) int32 {
+	have := o.Trace(node)[at].Ours
+	if site := o.sites[node]; site.peak > 0 {
+		return max(have-int32(o.Lacks.Daring*float32(site.ripe)), 0)
+	}
+	return have
 }
 
 // gain is what more units landing on a node would be worth.

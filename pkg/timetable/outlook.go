@@ -13,6 +13,7 @@ type Outlook struct {
 	Style
 	*Chart
 	Ours, Theirs *Table
+	Lacks        Lacks
 
 	worths []float32
 	traces []Moment
@@ -23,6 +24,13 @@ type Outlook struct {
 	ahead int32
 	dice  *search.Rand
 	parts []Send
+}
+
+// Lacks is the skills that a draft goes without.
+type Lacks struct {
+	Relay  bool    // it sends only to a node's neighbours
+	Harass bool    // it sends no single unit to stop an enemy's growth
+	Daring float32 // it keeps at home this share of the count at which a node grows fastest
 }
 
 // NewOutlook makes an outlook with empty tables.

@@ -48,11 +48,11 @@ type lister struct {
 
 // list gives the quick rule's act, then the other attacks and moves, the likeliest first. If
 // pressed, it leaves out the acts that neither attack nor advance.
-func (l *lister) list(b *rules.Battle, pressed bool) []option {
+func (l *lister) list(b *rules.Battle, spared rules.Band, pressed bool) []option {
 	f := &b.Fighters[b.Active]
 	reach := b.Reach(f)
 	l.options = l.options[:0]
-	if a := l.act(b, 0, 0); a.Attacks() || !pressed {
+	if a := l.act(b, spared, 0); a.Attacks() || !pressed {
 		l.add(option{Act: a, aim: toAdvance, rank: ruleRank})
 	}
 	for i := range (f.Prey & b.Alive).All {

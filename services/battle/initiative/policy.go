@@ -24,6 +24,8 @@ type turn struct {
 
 	battle  *rules.Battle
 	tactics *tactics
+	// overlooked are the enemies that the quick rule does not think of attacking.
+	overlooked rules.Band
 }
 
 // begin gives nil if there is nothing to decide.
@@ -32,7 +34,7 @@ func begin(t *engine.Turn) *turn {
 	if err != nil || b.Over() || b.Active == world.Nobody || t.World.Units[b.Fighters[b.Active].Unit].Side != t.Side {
 		return nil
 	}
-	return &turn{t, b, newTactics(b, tuned)}
+	return &turn{Turn: t, battle: b, tactics: newTactics(b, tuned)}
 }
 
 func (t *turn) party() int { return t.Rules.Party(t.Side) }
@@ -60,7 +62,8 @@ func survey(brief *engine.Turn, p *doctrine.TreeParams) {
 	if t == nil {
 		return
 	}
-	options := (&lister{tactics: t.tactics}).list(t.battle, t.idleRounds() >= p.Patience)
+	t.withSkills(p)
+	options := (&lister{tactics: t.tactics}).list(t.battle, t.overlooked, t.idleRounds() >= p.Patience)
 	chosen, army := options[0], t.worth()
 	t.propose(chosen.Act, t.gain(chosen.Act), t.describe(chosen))
 	for _, o := range options[1:min(len(options), 1+runnersUp)] {

@@ -77,7 +77,7 @@ func TestEveryOptionIsLegalAndForecastInAnyGame(t *testing.T) {
 			if err != nil {
 				t.Fatalf("game %d: %v", seed, err)
 			}
-			options := (&lister{tactics: newTactics(b, tuned)}).list(b, false)
+			options := (&lister{tactics: newTactics(b, tuned)}).list(b, 0, false)
 			for _, o := range options {
 				checkAct(t, seed, b, o.Act)
 			}

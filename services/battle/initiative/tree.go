@@ -74,7 +74,7 @@ func (s *lane) outcome(b *rules.Battle, e *edge, how *style) *node {
 	n := node{situation: situation, first: int32(len(s.edges)), sibling: e.outcome}
 	usual := s.next(b, how, 0)
 	s.edges = append(s.edges, edge{act: usual})
-	for _, o := range s.list(b, false) {
+	for _, o := range s.list(b, 0, false) {
 		if o.Act != usual && int32(len(s.edges))-n.first < nodeWidth {
 			s.edges = append(s.edges, edge{act: o.Act})
 		}

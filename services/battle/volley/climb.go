@@ -47,7 +47,7 @@ func newClimb(e *engagement, stats *fight.Stats, params *doctrine.VolleyParams, 
 		replies[1] = fight.Kite
 	}
 	return &climb{
-		replies: replies, engagement: e, commander: stats.NewCommander(e.scene), stepper: stats.Rules.NewStepper(), dice: search.NewRand(seed, 0),
+		replies: replies, engagement: e, commander: newCommander(stats, e.scene, params), stepper: stats.Rules.NewStepper(), dice: search.NewRand(seed, 0),
 		horizon: int(params.Horizon) + e.approach(stats), best: e.instinct(params), trial: e.instinct(params),
 	}
 }

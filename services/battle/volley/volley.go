@@ -9,6 +9,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/pkg/fight"
+	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 
 // Survey finds the engagements, and fights each by the stance that its odds suggest.
 func Survey(t *engine.Turn, params *doctrine.VolleyParams) {
-	c := fight.NewStats(t.Rules).NewCommander(t.World)
+	c := newCommander(fight.NewStats(t.Rules), t.World, params)
 	for _, e := range engagements(t, c) {
 		t.Report.Engagements = append(t.Report.Engagements, &api.Engagement{Units: e.members(), Odds: e.chance()})
 		plan := e.instinct(params)
@@ -53,6 +54,13 @@ func Refine(t *engine.Turn, params *doctrine.VolleyParams) {
 	for _, s := range climbs {
 		s.report(t)
 	}
+}
+
+// newCommander makes a commander with the doctrine's skills.
+func newCommander(stats *fight.Stats, w *world.World, params *doctrine.VolleyParams) *fight.Commander {
+	c := stats.NewCommander(w)
+	c.Unfocused, c.Flatfooted = params.Focus == 0, params.Kite == 0
+	return c
 }
 
 // showFire reports how much of the enemy's fire reaches each cell.

@@ -36,7 +36,7 @@ func (g *general) lead(p posture) {
 		switch {
 		case besiege && fight.Root(toObjective) <= vicinity+radius/2 && g.near(anchor.Cell, objective.cell, vicinity+radius):
 			g.besiegers = append(g.besiegers, unit)
-		case objective.reason != rallying && !g.near(u.Cell, anchor.Cell, radius):
+		case g.params.Muster > 0 && objective.reason != rallying && !g.near(u.Cell, anchor.Cell, radius):
 			g.tasks[unit] = task{anchor.Cell, "join the main body"}
 		case objective.reason == rallying && u.Still > 0 && 2*int(toObjective) <= len(g.free):
 			g.tasks[unit] = task{u.Cell, rallying}
@@ -85,7 +85,7 @@ const rallying = "rally"
 // objective is where the main body goes, and whether that is to besiege a builder that cannot be hurt.
 func (g *general) objective(p posture, strength, all float32) (t task, besiege bool) {
 	w := g.world
-	superior := strength >= float32(g.params.Nerve)*g.theirs
+	superior := strength >= float32(g.params.Nerve)*g.theirs || g.params.Muster == 0
 	canFinish := superior && g.base != world.Nobody && g.Types[w.Units[g.base].Type].Vital
 	if p == defensive || p == opportune && !canFinish {
 		if quarry := g.quarry(p, strength); quarry != world.Nobody {

@@ -49,6 +49,10 @@ func convene(t *engine.Turn, params *doctrine.CampaignParams) *council {
 	var rest []byte
 	c.strategy, rest = choose.Recall(strategies, t.Notes)
 	c.build, rest = choose.Recall(builds, rest)
+	if params.Adapt == 0 { // or a choice made under another doctrine would stand for ever
+		c.strategy.Forget()
+		c.build.Forget()
+	}
 	if n := muster.Numbers(rest, notesFormat); len(n) == 2 {
 		c.lost, c.counted = min(max(n[0], 0), world.MaxCount), n[1]
 	}
@@ -86,7 +90,8 @@ func Survey(t *engine.Turn, params *doctrine.CampaignParams) {
 	}
 	c.Cover()
 	c.report()
-	if t.World.Turn%int32(params.Review) == 0 && t.World.Board.Size <= maxCells && len(t.World.Units)+int(unseen) <= maxUnits {
+	review := params.Adapt > 0 && t.World.Turn%int32(params.Review) == 0
+	if review && t.World.Board.Size <= maxCells && len(t.World.Units)+int(unseen) <= maxUnits {
 		t.AskToThink(thinkMilliseconds)
 	}
 }

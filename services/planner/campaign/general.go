@@ -12,12 +12,8 @@ import (
 	"github.com/turnmesh/turnmesh/services/planner/muster"
 )
 
-const (
-	// vicinity is how many cells from a place, beyond their reach, fighters count as being there.
-	vicinity = 6
-	// maxErrands bounds the sites considered in a turn.
-	maxErrands = 32
-)
+// vicinity is how many cells from a place, beyond their reach, fighters count as being there.
+const vicinity = 6
 
 // posture is what the main body of the army does.
 type posture uint8
@@ -160,7 +156,7 @@ func (g *general) deploy(s strategy) {
 	w := g.world
 	for i := range w.Units {
 		u := &w.Units[i]
-		if g.hostile(u.Side) || !g.Types[u.Type].Vital || s.posture == offensive {
+		if g.hostile(u.Side) || !g.Types[u.Type].Vital || s.posture == offensive || g.params.Guard == 0 {
 			continue
 		}
 		if threat, nearest := g.presence(g.foes, u.Cell); threat > 0 {
@@ -181,7 +177,7 @@ func (g *general) runErrands() {
 	for _, contested := range [...]bool{false, true} { // an unguarded site costs one unit, so those come first
 		for _, site := range g.errands {
 			threat, _ := g.presence(g.foes, site.Cell)
-			if contested != (threat > 0) || !g.hostile(site.Side) && !contested {
+			if contested != (threat > 0) || !g.hostile(site.Side) && (!contested || g.params.Guard == 0) {
 				continue
 			}
 			errand := task{site.Cell, "take a site"}
@@ -227,7 +223,7 @@ func (g *general) listErrands(raids bool) {
 		return (g.pay[site.Type] + 0.01) / float32(1+w.Board.Steps(g.home, site.Cell))
 	}
 	slices.SortStableFunc(g.errands, func(a, b *world.Site) int { return cmp.Compare(merit(b), merit(a)) })
-	g.errands = g.errands[:min(len(g.errands), maxErrands)]
+	g.errands = g.errands[:min(len(g.errands), int(g.params.Outposts))]
 }
 
 // presence sums the strength of those fighters that are near a cell, and gives the nearest of them.

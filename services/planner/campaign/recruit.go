@@ -1,6 +1,8 @@
 package campaign
 
 import (
+	"slices"
+
 	"github.com/turnmesh/turnmesh/pkg/fight"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
@@ -11,11 +13,28 @@ const counters = 0
 // preference lists the types to build: the chosen one, and then the rest for builders that cannot make it.
 func (g *general) preference(build int) []int32 {
 	first := g.recruits[max(build-1, 0)]
-	if build == counters {
+	switch {
+	case build != counters:
+	case g.params.Counters > 0:
 		first = g.Counter(g.world, g.side, g.recruits)
+	default:
+		first = g.scarcest()
 	}
 	g.wanted = append(append(g.wanted[:0], first), g.recruits...)
 	return g.wanted
+}
+
+// scarcest is the type of fighter that the side has fewest of, so that building it keeps an even mix.
+func (g *general) scarcest() int32 {
+	count := func(kind int32) (n int) {
+		for i := range g.world.Units {
+			if u := &g.world.Units[i]; u.Side == g.side && u.Type == kind {
+				n++
+			}
+		}
+		return n
+	}
+	return slices.MinFunc(g.recruits, func(a, b int32) int { return count(a) - count(b) })
 }
 
 // recruit adds a builder's builds. One that is beset saves up until what it can field would win,
@@ -41,7 +60,7 @@ func (g *general) recruit(orders []world.Order, r *fight.Recruiter, builder int3
 		}
 	}
 	affordable := float32(*g.Rules.Purse(w, u) / g.Rules.Units[kinds[0]].Cost)
-	if balance+float32(affordable*g.Types[kinds[0]].Might) < 0 && u.Health > g.Rules.Units[u.Type].Health/2 {
+	if g.params.Thrift > 0 && balance+float32(affordable*g.Types[kinds[0]].Might) < 0 && u.Health > g.Rules.Units[u.Type].Health/2 {
 		return orders
 	}
 	return r.Spend(orders, builder, kinds, g.away)

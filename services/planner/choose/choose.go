@@ -52,6 +52,12 @@ func Recall(names []string, notes []byte) (s *Standing, rest []byte) {
 	return s, notes[size:]
 }
 
+// Forget goes back to the first candidate, with no scores.
+func (s *Standing) Forget() {
+	s.Choice = 0
+	clear(s.scores)
+}
+
 // Notes writes the standing for Recall. Other notes may be appended to it.
 func (s *Standing) Notes() []byte {
 	notes := []byte{version, byte(len(s.names)), byte(s.Choice)}

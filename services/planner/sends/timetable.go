@@ -27,17 +27,24 @@ func valuesOf(p *doctrine.TimetableParams) doctrine.TimetableValues {
 // Timetable drafts the turn's sends in the chosen strategy.
 func Timetable(t *engine.Turn, p *doctrine.TimetableParams) {
 	standing, _ := choose.Recall(timetable.Strategies, t.Notes)
+	if p.Adapt == 0 {
+		standing.Forget()
+	}
 	t.Report.Strategy = standing.Strategy()
 
 	d := timetable.NewDispatch(t)
 	o := timetable.NewChart(t.World.Board, d.Tally).NewOutlook()
+	o.Lacks = timetable.Lacks{Relay: p.Relay == 0, Harass: p.Harass == 0, Daring: float32(1 - p.Daring)}
+	if p.Foresight == 0 {
+		d.Tally.Convoys = slices.DeleteFunc(d.Tally.Convoys, func(c rules.Convoy) bool { return t.Rules.Foes(t.Side, c.Side) })
+	}
 	o.Look(d.Tally, t.Side, o.NewStyle(valuesOf(p), t.Report.GetStrategy().GetName(), d.Tally, t.Side))
 	idle := o.Worth()
 	o.Draft(o.Soon, nil)
 	d.Follow(o)
 	d.Close(o.Worth() - idle)
 	d.Show(o)
-	if t.World.Board.Size <= maxCompared {
+	if p.Adapt > 0 && t.World.Board.Size <= maxCompared {
 		t.AskToThink(thinkMilliseconds)
 	}
 }
