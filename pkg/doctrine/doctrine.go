@@ -49,7 +49,7 @@ func Resolve(d *api.Doctrine, r *rules.Rules) (*api.Doctrine, error) {
 	fits := false
 	for i, engine := range Engines {
 		var err error
-		if chosen[i], err = resolve(engine, Of(base, engine), Of(d, engine), r); err != nil {
+		if chosen[i], err = resolve(engine, d.GetBase(), Of(base, engine), Of(d, engine), r); err != nil {
 			return nil, fault.In(engine, err)
 		}
 		fits = fits || !chosen[i].GetOff() || Of(d, engine).GetOff()
@@ -60,7 +60,7 @@ func Resolve(d *api.Doctrine, r *rules.Rules) (*api.Doctrine, error) {
 	return &api.Doctrine{Planner: chosen[0], Pathing: chosen[1], Battle: chosen[2]}, nil
 }
 
-func resolve(engine string, base, changes *api.Policy, r *rules.Rules) (*api.Policy, error) {
+func resolve(engine, baseName string, base, changes *api.Policy, r *rules.Rules) (*api.Policy, error) {
 	name := cmp.Or(changes.GetName(), base.GetName())
 	if name == "" && !base.GetOff() {
 		name = best(engine, r)
@@ -78,16 +78,17 @@ func resolve(engine string, base, changes *api.Policy, r *rules.Rules) (*api.Pol
 	if err := policy.Fits(r); err != nil {
 		return nil, err
 	}
-	params := map[string]float64{}
-	if name == base.GetName() {
-		maps.Copy(params, base.GetParams())
+	chosen := &api.Policy{Name: name, Params: map[string]float64{}}
+	if IsLevel(baseName) {
+		chosen = policy.at(baseName)
+	} else if name == base.GetName() {
+		maps.Copy(chosen.Params, base.GetParams())
 	}
-	maps.Copy(params, changes.GetParams())
-	chosen := &api.Policy{Name: name, Params: params}
+	maps.Copy(chosen.Params, changes.GetParams())
 	if changes != nil && changes.Iterations != nil {
 		chosen.Iterations = new(changes.GetIterations())
 	}
-	_, err = policy.With(params)
+	_, err = policy.With(chosen.GetParams())
 	return chosen, cmp.Or(err, fault.Range("iterations", chosen.GetIterations(), 0, MaxIterations))
 }
 
