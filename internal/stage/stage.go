@@ -10,10 +10,10 @@ import (
 
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/local"
 	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
@@ -24,10 +24,10 @@ type Stage struct {
 	Rules *rules.Rules
 
 	t       testing.TB
-	players [2]*client.Match
+	players [world.MaxSides]*client.Match
 }
 
-// New takes over a match between two sides.
+// New takes over a match.
 func New(t testing.TB, r *rules.Rules, referee games.Referee) *Stage {
 	t.Helper()
 	referee.World().Seat(1)
@@ -41,6 +41,14 @@ func Start(t testing.TB, r *rules.Rules, layout *api.Board, start *api.Observati
 	Must(t, err)
 	w.Seat(1)
 	return New(t, r, games.RefereeOf(r, w, 1))
+}
+
+// Open starts a game file's own match.
+func Open(t testing.TB, file *games.File) *Stage {
+	t.Helper()
+	referee, err := file.NewReferee(games.Setup{})
+	Must(t, err)
+	return New(t, file.Rules, referee)
 }
 
 // Draw reads a picture. "#" is wall, and a letter is the unit type that begins with it: lower case for
@@ -89,14 +97,12 @@ func (s *Stage) Seat(side int, name string, iterations int64) *Stage {
 // SeatDoctrine has any doctrine play a side.
 func (s *Stage) SeatDoctrine(side int, doctrine *api.Doctrine, iterations int64) *Stage {
 	s.t.Helper()
-	mesh, err := local.Start()
-	Must(s.t, err)
 	match := s.Match(side)
 	match.Doctrine = doctrine
 	budget := &api.Budget{Iterations: &iterations, Deadline: durationpb.New(time.Minute)}
-	player, err := client.New(mesh.Conn()).Open(s.t.Context(), match, client.Options{Budget: budget, Seed: uint64(side)})
+	player, err := testmesh.Client(s.t).Open(s.t.Context(), match, client.Options{Budget: budget, Seed: uint64(side)})
 	Must(s.t, err)
-	s.t.Cleanup(func() { _, _ = player.Close(), mesh.Close() })
+	s.t.Cleanup(func() { _ = player.Close() })
 	s.players[side] = player
 	return s
 }
@@ -116,9 +122,10 @@ func (s *Stage) Ask(side int, seen *api.Observation) *api.Answer {
 // It gives side 0's answer.
 func (s *Stage) Turn(scripted ...world.Order) (first *api.Answer) {
 	s.t.Helper()
-	w, orders := s.World(), make([][]*api.Order, len(s.players))
-	for side, player := range slices.Backward(s.players[:]) {
-		if first = nil; player != nil {
+	w, orders := s.World(), make([][]*api.Order, len(s.World().Sides))
+	active := int(rules.ActiveSide(w))
+	for side, player := range slices.Backward(s.players[:len(orders)]) {
+		if first = nil; player != nil && (active == world.Nobody || active == side) {
 			first = s.Ask(side, s.Observe(side))
 			orders[side] = slices.Clone(first.GetOrders())
 		}

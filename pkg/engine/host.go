@@ -89,7 +89,7 @@ func (h *Host) Answer(ctx context.Context, wave api.Wave, brief *api.Brief) (*ap
 	if err != nil {
 		return nil, fault.In("brief.world", err)
 	}
-	if err := w.UnpackBans(brief.GetBans()); err != nil {
+	if err := w.UnpackLimits(brief); err != nil {
 		return nil, fault.In("brief", err)
 	}
 	w.Seat(s.side)

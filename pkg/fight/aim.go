@@ -15,6 +15,8 @@ const (
 	auraDread = 20
 	// dodgeOdds discounts a target that may step out of range before the shot.
 	dodgeOdds = 0.8
+	// preference outweighs the merit of any other target.
+	preference = 1e6
 )
 
 // target chooses whom the unit should hit from a cell, and says how good the shot is: the most
@@ -26,7 +28,7 @@ func (c *Commander) target(from spot) (best *foe, merit float32) {
 	}
 	for _, f := range c.near {
 		g := c.gap(from, f.spot)
-		if f.left <= 0 || f.Age > 0 || !c.covers(g, weapon.Range) {
+		if f.left <= 0 || f.Age > 0 || !c.covers(g, weapon.Range) || c.spares(f) {
 			continue
 		}
 		damage := c.Rules.Damage(c.me, f.Unit)
@@ -43,6 +45,9 @@ func (c *Commander) target(from spot) (best *foe, merit float32) {
 		case f.nimble && !c.covers(gap{g.dx + 1, g.dy + 1}, weapon.Range) && c.Strike.MayMoveFirst(c.world, c.unit, f.index):
 			m *= dodgeOdds
 		}
+		if c.bound && c.world.Prefers(c.me, f.Unit) {
+			m += preference
+		}
 		if m > merit {
 			best, merit = f, m
 		}
@@ -55,7 +60,7 @@ func (c *Commander) ambush(from spot) (best *foe) {
 	weapon, least := c.Rules.Kits[c.me.Type].Weapon, int32(0)
 	for _, f := range c.near {
 		g := c.gap(from, f.spot)
-		if f.nimble && f.left > 0 && f.Age == 0 && (best == nil || g.squared() < least) && weapon.Against[f.Type] > 0 &&
+		if f.nimble && f.left > 0 && f.Age == 0 && (best == nil || g.squared() < least) && weapon.Against[f.Type] > 0 && !c.spares(f) &&
 			c.covers(c.closer(g), weapon.Range) && c.Strike.MayMoveFirst(c.world, c.unit, f.index) {
 			best, least = f, g.squared()
 		}

@@ -37,11 +37,12 @@ type Commander struct {
 	hazards []hazard
 
 	// The unit being drilled.
-	unit int32
-	me   *world.Unit
-	here spot
-	near []*foe // in contact with it
-	prey *foe   // the one to close on, or nil
+	unit  int32
+	me    *world.Unit
+	here  spot
+	bound bool   // the game may have narrowed its choices
+	near  []*foe // in contact with it
+	prey  *foe   // the one to close on, or nil
 }
 
 // foe is an enemy unit as the orders so far will leave it.
@@ -116,7 +117,7 @@ const structuresLast = 12
 // Look turns to a unit, and reports whether it is in contact: whether, after a step or two, it could
 // hit or be hit. With OwnSight, that is whether it sees an enemy that it can hurt.
 func (c *Commander) Look(unit int32) (inContact bool) {
-	c.unit, c.me = unit, &c.world.Units[unit]
+	c.unit, c.me, c.bound = unit, &c.world.Units[unit], c.world.Directed()
 	c.here, c.near, c.prey = c.spot(c.me.Cell), c.near[:0], nil
 	bite, contact, least := c.Types[c.me.Type].Bite, c.contact[c.me.Type], int32(math.MaxInt32)
 	for i := range c.foes {
@@ -137,8 +138,28 @@ func (c *Commander) Look(unit int32) (inContact bool) {
 			c.prey, least = f, squared
 		}
 	}
+	if c.bound {
+		c.heed()
+	}
 	return len(c.near) > 0
 }
+
+// heed makes the unit's prey the enemy in contact that it is to prefer.
+func (c *Commander) heed() {
+	for _, f := range c.near {
+		if c.world.Prefers(c.me, f.Unit) && c.Types[c.me.Type].Bite[f.Type] > 0 {
+			c.prey = f
+		}
+	}
+}
+
+// enters reports whether the unit last looked at can, and may, step onto a cell.
+func (c *Commander) enters(cell board.Cell) bool {
+	return c.Free(cell) && (!c.bound || c.world.MayMove(c.me, cell))
+}
+
+// spares reports whether the unit last looked at is banned from striking an enemy.
+func (c *Commander) spares(f *foe) bool { return c.bound && !c.world.MayStrike(c.me, f.Unit) }
 
 // Prey is the enemy that the unit last looked at would close on, or Nobody.
 func (c *Commander) Prey() int32 {

@@ -50,7 +50,7 @@ const gravePeril = 0.2
 
 // Reaches reports whether the unit last looked at may be sent to a cell that is next to it, or is its own.
 func (c *Commander) Reaches(cell board.Cell) bool {
-	return cell == c.here.cell || c.Rules.CanStep(c.me) && c.Free(cell)
+	return cell == c.here.cell || c.Rules.CanStep(c.me) && c.enters(cell)
 }
 
 // HasShot reports whether the unit last looked at has an enemy in range.
@@ -98,7 +98,7 @@ func (c *Commander) firingCell() board.Cell {
 		}
 	}
 	for way, cell := range c.board.Around(c.here.cell) {
-		if !c.Free(cell) {
+		if !c.enters(cell) {
 			continue
 		}
 		at := c.spot(cell)
@@ -131,7 +131,7 @@ func (c *Commander) toward(goal spot, wary bool) board.Cell {
 		most = 0
 	}
 	for way, cell := range c.board.Around(c.here.cell) {
-		if !c.Free(cell) {
+		if !c.enters(cell) {
 			continue
 		}
 		at := c.spot(cell)
@@ -159,7 +159,7 @@ func (c *Commander) retreat() board.Cell {
 	}
 	best, least := c.here.cell, risk(c.here)
 	for _, cell := range c.board.Around(c.here.cell) {
-		if c.Free(cell) {
+		if c.enters(cell) {
 			if r := risk(c.spot(cell)); r < least {
 				best, least = cell, r
 			}

@@ -40,7 +40,7 @@ func (r *Recruiter) Recruit(builder, kind int32, facing board.Cell) (order world
 	if maker.OwnMoney {
 		spent = &r.own
 	}
-	if *r.Rules.Purse(r.world, u)-*spent < cost || r.made == maxBuilds || r.wait >= r.Rules.Rate || !slices.Contains(maker.Types, kind) {
+	if *r.Rules.Purse(r.world, u)-*spent < cost || r.made == maxBuilds || r.wait >= r.Rules.Rate || !r.Makes(builder, kind) {
 		return order, false
 	}
 	at := r.cradle(builder, kind, facing)
@@ -52,6 +52,12 @@ func (r *Recruiter) Recruit(builder, kind int32, facing board.Cell) (order world
 		at = board.Nowhere
 	}
 	return rules.BuildOrder(builder, kind, at), true
+}
+
+// Makes reports whether a unit type is on a builder's list, and not banned.
+func (r *Recruiter) Makes(builder, kind int32) bool {
+	u := &r.world.Units[builder]
+	return slices.Contains(r.Rules.Kits[u.Type].Builder.Types, kind) && r.world.MayBuild(kind) && !r.world.Banned(u, world.Build)
 }
 
 func (r *Recruiter) cradle(builder, kind int32, facing board.Cell) board.Cell {
@@ -95,10 +101,9 @@ func (r *Recruiter) Room(builder int32) (free, all int) {
 	return free, all
 }
 
-// Spend adds as many builds as a builder can make of the first of some types that is on its list.
+// Spend adds as many builds as a builder can make of the first of some types that it may make.
 func (r *Recruiter) Spend(orders []world.Order, builder int32, kinds []int32, facing board.Cell) []world.Order {
-	list := r.Rules.Kits[r.world.Units[builder].Type].Builder.Types
-	i := slices.IndexFunc(kinds, func(kind int32) bool { return slices.Contains(list, kind) })
+	i := slices.IndexFunc(kinds, func(kind int32) bool { return r.Makes(builder, kind) })
 	for i >= 0 {
 		order, made := r.Recruit(builder, kinds[i], facing)
 		if !made {

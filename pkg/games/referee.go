@@ -20,6 +20,7 @@ type FileReferee struct {
 
 	world     *world.World
 	firstTurn int32
+	standing  standingOrders
 	hidden    []uint8      // under fog: 0 for each cell in view of the seat being shown
 	charted   [][]bool     // under fog: for each seat, the cells whose terrain it has been told
 	mapped    []world.Site // on a known map: the sites as they were at the start
@@ -42,7 +43,13 @@ func NewFileReferee(r *rules.Rules, layout *api.Board, start *api.Observation, s
 			return nil, fault.At("start", "side %d has lost already; give it what rules.victory.defeats asks for", side)
 		}
 	}
-	return RefereeOf(r, w, seed), nil
+	standing, err := newStandingOrders(r, w, start)
+	if err != nil {
+		return nil, fault.In("start", err)
+	}
+	f := RefereeOf(r, w, seed)
+	f.standing = standing
+	return f, nil
 }
 
 // NewPosition lays out a game file's board and start.
@@ -134,6 +141,7 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 			seen.Sides = append(seen.Sides, &api.Side{Side: int32(i), Money: holdings.Money, Score: holdings.Score, Kills: holdings.Kills})
 		}
 	}
+	f.standing.add(seen, side)
 	return seen
 }
 

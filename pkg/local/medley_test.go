@@ -215,11 +215,12 @@ func (m medley) doctrine(file *games.File) *api.Doctrine {
 	return &api.Doctrine{Base: m.one(append(fitting, doctrine.Auto)...)}
 }
 
-// FuzzAnySoundGameIsPlayedWell wants every answer whole and legal, and the same from Play as from Decide.
+// FuzzAnySoundGameIsPlayedWell wants every answer whole, legal and true to its directives, and the same from Play as from Decide.
 func FuzzAnySoundGameIsPlayedWell(f *testing.F) {
-	for seed := range uint64(30) {
+	for seed := range uint64(40) {
 		f.Add(seed)
 	}
+	f.Add(uint64(186)) // a site goes out of view within a turn
 	mesh := client.New(localConn(f))
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		m := medley{rand.New(rand.NewPCG(seed, 0))}
@@ -239,7 +240,12 @@ func FuzzAnySoundGameIsPlayedWell(f *testing.F) {
 		for len(referee.ToAct()) > 0 {
 			orders := make([][]*api.Order, len(seats))
 			for _, side := range referee.ToAct() {
-				orders[side] = seats[side].turn(t, referee.Observe(side))
+				seen := referee.Observe(side)
+				if seed%2 == 1 {
+					m.direct(file, seen, int32(side))
+				}
+				orders[side] = seats[side].turn(t, seen)
+				checkDirected(t, file, seen, orders[side])
 				w, reader := referee.World(), file.Rules.OrderReader(referee.World(), int32(side))
 				var read []world.Order
 				for _, in := range orders[side] {

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/turnmesh/turnmesh/internal/stage"
-	"github.com/turnmesh/turnmesh/pkg/games"
 )
 
 // flagGame has an enemy who cannot be reached, and two of its flags behind a wall.
@@ -31,10 +30,7 @@ func TestAutoGoesForTheSitesThatWinTheGame(t *testing.T) {
 		{"raze: {}, strike: {}", weapon, "false"},
 		{"raze: {}, strike: {}", weapon, "true"},
 	} {
-		file := stage.Vary(t, flagGame, "PHASES", c.phases, "WEAPON", c.weapon, "false", c.fog)
-		referee, err := file.NewReferee(games.Setup{})
-		stage.Must(t, err)
-		s := stage.New(t, file.Rules, referee).Seat(0, "auto", 0).Play(60)
+		s := stage.Open(t, stage.Vary(t, flagGame, "PHASES", c.phases, "WEAPON", c.weapon, "false", c.fog)).Seat(0, "auto", 0).Play(60)
 		stage.Equal(t, "the enemy is in play with "+c.phases+" and fog "+c.fog, s.Rules.InPlay(s.World(), 1), false)
 	}
 }

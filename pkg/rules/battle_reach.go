@@ -63,9 +63,9 @@ func (b *Battle) Room(f *Fighter) bitboard.Set { return f.heads(b.Free().Or(b.Bo
 // Reach gives the positions that a fighter can take in one turn, its present one among them.
 func (b *Battle) Reach(f *Fighter) bitboard.Set {
 	if f.Flies {
-		return b.flight(f)
+		return b.flight(f).Without(f.barred)
 	}
-	return b.Flood(bitboard.Of(b.Stacks[f.Index].At), b.Room(f), int(f.Steps))
+	return b.Flood(bitboard.Of(b.Stacks[f.Index].At), b.Room(f), int(f.Steps)).Without(f.barred)
 }
 
 func (b *Battle) flight(f *Fighter) bitboard.Set {

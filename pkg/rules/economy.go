@@ -21,7 +21,7 @@ type Capture struct {
 
 func (r *Rules) newCapture(in *api.Capture) (*Capture, error) {
 	radius, err := r.gridRadius("range", in.GetRange())
-	by, byErr := r.class("by", in.GetBy(), true)
+	by, byErr := r.Class("by", in.GetBy(), true)
 	p := &Capture{make([]bool, len(r.Sites)), radius, by, in.GetPoints(), in.GetByHealth(), in.GetOrdered()}
 	err = cmp.Or(err, byErr, fault.Range("points", p.Points, 0, world.MaxAmount))
 	if p.Ordered {

@@ -47,6 +47,7 @@ type Fighter struct {
 	Prey                Band    // the enemies that it can hurt
 	LostTurn, ExtraTurn float32 // chances
 
+	barred    bitboard.Set  // the positions that the game does not let it move to
 	tail      bitboard.Spot // added to its head's spot, wrapping round; 0 unless it is wide
 	morale    int32
 	full      int32 // its count at the start
@@ -124,7 +125,9 @@ func (f *Field) survey(r *Rules, w *world.World) (err error) {
 // enrol lists a world's units in their order of acting, and works out each pair's damage.
 func (f *Field) enrol(w *world.World) {
 	for i, u := range w.Units {
-		f.Fighters = append(f.Fighters, f.newFighter(int32(i), &u))
+		if f.Fighters = append(f.Fighters, f.newFighter(int32(i), &u)); w.Directed() {
+			f.Fighters[i].barred = f.barred(w, &u)
+		}
 	}
 	slices.SortFunc(f.Fighters, func(a, b Fighter) int {
 		return cmp.Or(cmp.Compare(b.Speed, a.Speed), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Unit, b.Unit))
@@ -157,6 +160,19 @@ func (f *Field) enrol(w *world.World) {
 		}
 		f.vital = append(f.vital, band)
 	}
+}
+
+// barred gives where a unit may not go. One that is banned from moving, but is not yet to act, may be freed in time.
+func (f *Field) barred(w *world.World, u *world.Unit) (spots bitboard.Set) {
+	if u.Active == 0 && w.Banned(u, world.Move) {
+		return spots
+	}
+	for c := range board.Cell(w.Board.Size) {
+		if c != u.Cell && !w.MayMove(u, c) {
+			spots = spots.Or(bitboard.Of(f.Spot(c)))
+		}
+	}
+	return spots
 }
 
 func (f *Field) newFighter(unit int32, u *world.Unit) Fighter {

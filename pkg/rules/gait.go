@@ -38,8 +38,8 @@ func forClass[V any](entries map[string]V, unitType *api.UnitType) (entry V, fou
 	return entry, found
 }
 
-// class marks the unit types that go by any of some names or tags. With none, every type is marked as otherwise says.
-func (r *Rules) class(field string, words []string, otherwise bool) ([]bool, error) {
+// Class marks the unit types that go by any of some names or tags. With none, every type is marked as otherwise says.
+func (r *Rules) Class(field string, words []string, otherwise bool) ([]bool, error) {
 	marked := slices.Repeat([]bool{otherwise && len(words) == 0}, len(r.Units))
 	if err := fault.AtMost(field, len(words), world.MaxTypes); err != nil {
 		return marked, err
@@ -76,9 +76,9 @@ func among(names world.Names, field string, chosen []string) ([]bool, error) {
 
 func (r *Rules) checkGround(in *api.TerrainType) error {
 	classes := slices.Sorted(maps.Keys(in.GetCosts()))
-	_, costsErr := r.class("costs", classes, false)
+	_, costsErr := r.Class("costs", classes, false)
 	covered := slices.Sorted(maps.Keys(in.GetCovers()))
-	_, coversErr := r.class("covers", covered, false)
+	_, coversErr := r.Class("covers", covered, false)
 	err := cmp.Or(costsErr, coversErr, fault.Range("cost", in.GetCost(), 0, world.MaxSteps), fault.In("cover", r.checkCover(in.GetCover())))
 	for _, class := range classes {
 		err = cmp.Or(err, fault.Range("costs."+class, in.GetCosts()[class], 0, world.MaxSteps))

@@ -22,10 +22,10 @@ type Regenerate struct {
 func (r *Rules) newRegenerate(in *api.Regenerate) (*Regenerate, error) {
 	p := &Regenerate{Amount: in.GetAmount(), Every: cmp.Or(in.GetEvery(), 1), Resting: in.GetResting(), Paid: in.GetPaid()}
 	var errs [3]error
-	p.Units, errs[0] = r.class("unit", slices.DeleteFunc([]string{in.GetUnit()}, func(word string) bool { return word == "" }), true)
+	p.Units, errs[0] = r.Class("unit", slices.DeleteFunc([]string{in.GetUnit()}, func(word string) bool { return word == "" }), true)
 	p.OnSites, errs[1] = among(r.SiteNames, "on_sites", in.GetOnSites())
 	if len(in.GetBeside()) > 0 {
-		p.Beside, errs[2] = r.class("beside", in.GetBeside(), false)
+		p.Beside, errs[2] = r.Class("beside", in.GetBeside(), false)
 	}
 	return p, cmp.Or(cmp.Or(errs[:]...), fault.Range("amount", p.Amount, 1, world.MaxCount), fault.Range("every", p.Every, 1, world.MaxCount))
 }

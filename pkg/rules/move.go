@@ -63,7 +63,7 @@ func (r *Rules) Footing(w *world.World) Footing {
 				f.blocked[u.Cell/64] |= 1 << (u.Cell % 64)
 			}
 		}
-	} else if move != nil && r.Allied {
+	} else if move != nil && (r.Allied || len(w.Directives) > 0) {
 		f.shunFriends()
 	}
 	return f
@@ -83,7 +83,7 @@ func (f *Footing) shunFriends() {
 		if u.Age > 0 {
 			continue
 		}
-		wary := allies[u.Side]
+		wary := allies[u.Side] | uint16(w.DirectiveOf(u).HandsOff)<<u.Side
 		if f.shunned[u.Cell] |= wary; f.rules.CanStep(u) {
 			for _, c := range w.Board.Around(u.Cell) {
 				f.shunned[c] |= wary
@@ -109,8 +109,7 @@ func (f Footing) Step(unit int32, way int) board.Cell {
 	if way == b.Ways {
 		return u.Cell
 	}
-	if to := b.Around(u.Cell)[way]; to != u.Cell && f.Open(to) && f.rules.CanStep(u) && !f.Shuns(u.Side, to) &&
-		(len(f.world.Bans) == 0 || !f.world.Forbids(new(world.MoveTo(unit, to)))) {
+	if to := b.Around(u.Cell)[way]; to != u.Cell && f.Open(to) && f.rules.CanStep(u) && !f.Shuns(u.Side, to) && f.world.MayMove(u, to) {
 		return to
 	}
 	return board.Nowhere

@@ -89,8 +89,8 @@ func (p *SideTurn) join(r *Rules) error {
 			return fault.InItem("terrain", i, err)
 		}
 	}
-	exerts, exertsErr := r.class("exerted_by", p.spec.GetZones().GetExertedBy(), true)
-	ignores, ignoresErr := r.class("ignored_by", p.spec.GetZones().GetIgnoredBy(), false)
+	exerts, exertsErr := r.Class("exerted_by", p.spec.GetZones().GetExertedBy(), true)
+	ignores, ignoresErr := r.Class("ignored_by", p.spec.GetZones().GetIgnoredBy(), false)
 	if err := cmp.Or(exertsErr, ignoresErr); err != nil {
 		return fault.InItem("phases", at, fault.In("side_turn.zones", err))
 	}

@@ -136,9 +136,17 @@ func (s *Scene) Nearest(unit int32) (goal *api.Goal) {
 			least, goal = steps, &api.Goal{Unit: unit, Cell: int32(c), Gain: gain / s.Pace(unit), Reason: reason}
 		}
 	}
+	if w.DirectiveOf(u).Guards != 0 {
+		for _, enemy := range s.Enemies {
+			if other := &w.Units[enemy]; w.Prefers(u, other) {
+				consider(other.Cell, s.Worth[unit]*Push, "meet an enemy near what it guards")
+			}
+		}
+		return goal
+	}
 	for i := range w.Sites {
 		c := w.Sites[i].Cell
-		if there := s.Start.UnitAt(c); s.Prize[i] > 0 && s.Start.Prize(unit, c) != nil && (there == world.Nobody || there == unit) {
+		if there := s.Start.UnitAt(c); s.Prize[i] > 0 && w.MaySend(u, c) && s.Start.Prize(unit, c) != nil && (there == world.Nobody || there == unit) {
 			consider(c, s.Prize[i]*Haste, "make for the nearest site")
 		}
 	}

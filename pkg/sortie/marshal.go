@@ -215,29 +215,49 @@ func (m *Marshal) Choose(unit int32) Step {
 		m.weighMove(unit, c)
 	}
 	refuge := m.best
-	for _, victim := range m.targets {
-		for i, weapon := range m.Rules.Kits[u.Type].Weapons {
-			other := &t.World.Units[victim]
-			if weapon.Against[other.Type] == 0 {
-				continue
-			}
-			posts := cells
-			if t.MustStand(weapon) {
-				posts = cells[:world.Flag(u.Moved == 0)]
-			} else if t.Range(u, weapon).Steps == 1 && u.Moved == 0 {
-				posts = t.World.Board.Around(other.Cell)
-			}
-			for _, c := range posts {
-				if roaming.Ends(c) && t.InRange(u, weapon, c, other.Cell) {
-					m.weighStrike(unit, c, int32(i), victim, &refuge)
-				}
-			}
+	if victim := m.preferred(u); victim == world.Nobody || !m.weighStrikes(unit, victim, roaming, cells, &refuge) {
+		for _, victim := range m.targets {
+			m.weighStrikes(unit, victim, roaming, cells, &refuge)
 		}
 	}
 	if m.best.Gain -= held; m.best.Gain > overriding/2 && !m.Judgement {
 		m.best.Gain -= overriding * float32(1+world.Flag(m.best.Find(world.Strike) != nil))
 	}
 	return m.best
+}
+
+// preferred gives the target in sight that a unit is to strike before any other, or Nobody.
+func (m *Marshal) preferred(u *world.Unit) int32 {
+	for i := 0; !m.quick && len(m.World.Directives) > 0 && i < len(m.targets); i++ {
+		if victim := &m.World.Units[m.targets[i]]; m.World.Prefers(u, victim) && m.World.MayStrike(u, victim) {
+			return m.targets[i]
+		}
+	}
+	return world.Nobody
+}
+
+// weighStrikes weighs every way to strike a victim from the cells in reach, and reports whether there is any.
+func (m *Marshal) weighStrikes(unit, victim int32, roaming *rules.Roaming, cells []board.Cell, refuge *Step) (possible bool) {
+	t := m.t
+	u, other := &t.World.Units[unit], &t.World.Units[victim]
+	for i, weapon := range m.Rules.Kits[u.Type].Weapons {
+		if weapon.Against[other.Type] == 0 {
+			continue
+		}
+		posts := cells
+		if t.MustStand(weapon) {
+			posts = cells[:world.Flag(u.Moved == 0)]
+		} else if t.Range(u, weapon).Steps == 1 && u.Moved == 0 {
+			posts = t.World.Board.Around(other.Cell)
+		}
+		for _, c := range posts {
+			if roaming.Ends(c) && t.InRange(u, weapon, c, other.Cell) && (m.quick || c == u.Cell || m.World.MayMove(u, c)) {
+				m.weighStrike(unit, c, int32(i), victim, refuge)
+				possible = true
+			}
+		}
+	}
+	return possible
 }
 
 func (m *Marshal) mightCapture(unit int32) bool {
@@ -281,7 +301,7 @@ func (m *Marshal) weighStrike(unit int32, c board.Cell, weapon, victim int32, re
 	left := t.Exchange(unit, c, with, victim, nil)
 	harm := m.value(victim, other.Health) - m.value(victim, left.Other) +
 		m.claim(victim, other.Cell, other.Health, 0) - m.claim(victim, other.Cell, left.Other, 0)
-	if victim == m.Quarry && !m.quick {
+	if !m.quick && (victim == m.Quarry || m.World.Prefers(u, other)) {
 		harm *= 2
 	}
 	trade := harm - m.value(unit, u.Health) + m.value(unit, left.Own)

@@ -34,7 +34,7 @@ type Scene struct {
 
 	atlas
 	aims    []aim
-	berths  []bool  // by cell: a unit that stops here is in the way of a build
+	berths  []bool  // by cell: a unit that stops here is in the way of a build, or of a unit directed here
 	menace  []int32 // by cell: 1 + the index of its first link
 	menaces []menace
 }
@@ -55,7 +55,7 @@ func NewScene(r *rules.Rules, w *world.World, side int32, given []world.Order) *
 	for i := range int32(len(w.Units)) {
 		switch u := &s.World.Units[i]; {
 		case u.Health <= 0:
-		case u.Side == side && u.Acted == 0 && !busy[i]:
+		case u.Side == side && u.Acted == 0 && !busy[i] && !w.Banned(u, world.Hold):
 			s.Free = append(s.Free, i)
 		case t.Foes(side, u.Side) && (u.Age <= freshMemory || r.Units[u.Type].Immobile):
 			s.Enemies = append(s.Enemies, i)
@@ -160,7 +160,7 @@ func (s *Scene) Watch() {
 // Menaced reports whether an enemy could strike a cell next turn. It follows Watch.
 func (s *Scene) Menaced(c board.Cell) bool { return s.menace[c] != 0 }
 
-// markBerths notes the cells of the sites that build on their own cell, and could now.
+// markBerths notes the cells of the sites that build on their own cell, and could now, and those that units are directed to.
 func (s *Scene) markBerths() {
 	w := s.World
 	s.berths = make([]bool, w.Board.Size)
@@ -170,11 +170,16 @@ func (s *Scene) markBerths() {
 			s.berths[site.Cell] = s.Affords(yard, w.Sides[s.Side].Money)
 		}
 	}
+	for _, d := range w.Directives {
+		if d.Post != board.Nowhere && d.Range == (board.Radius{}) {
+			s.berths[d.Post] = true
+		}
+	}
 }
 
 // Affords reports whether some money buys anything of a builder, which may be nil.
 func (s *Scene) Affords(builder *rules.Builder, money int32) bool {
-	return builder != nil && slices.ContainsFunc(builder.Types, func(made int32) bool { return s.Rules.Units[made].Cost <= money })
+	return builder != nil && slices.ContainsFunc(builder.Types, func(made int32) bool { return s.Rules.Units[made].Cost <= money && s.World.MayBuild(made) })
 }
 
 // Recruits reports whether a unit is a builder with money to spend. The planner has first call on it.

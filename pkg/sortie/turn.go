@@ -135,7 +135,7 @@ func (s *Scene) reason(step *Step) string {
 	case s.pull(step.Unit, to) > 0 && s.aims[step.Unit].reason != "":
 		return s.aims[step.Unit].reason
 	case s.berths[s.World.Units[step.Unit].Cell]:
-		return "make room for a build"
+		return "make room for another unit"
 	}
 	return "take up a better position"
 }

@@ -38,9 +38,31 @@ func NewDispatch(t *engine.Turn) *Dispatch {
 // Stack gives the unit through which the side's units on a node are ordered, or world.Nobody.
 func (d *Dispatch) Stack(node board.Cell) int32 { return d.stacks[int(node)*d.Tally.Sides+int(d.Side)] }
 
+// Closed marks the links that the side must not count on: those that the game forbids it, and those out of
+// nodes where only its allies stand. It is nil if there are none.
+func (d *Dispatch) Closed() (closed map[[2]board.Cell]bool) {
+	w := d.World
+	if !w.Directed() && !d.Rules.Allied {
+		return nil
+	}
+	closed = map[[2]board.Cell]bool{}
+	for node := range board.Cell(w.Board.Size) {
+		stack, allies := d.Stack(node), false
+		for side, count := range d.Tally.On(node) {
+			allies = allies || count > 0 && d.Rules.Allies(d.Side, int32(side))
+		}
+		for _, e := range w.Board.Edges(node) {
+			if stack == world.Nobody && allies || stack != world.Nobody && !w.MayMove(&w.Units[stack], e.To) {
+				closed[[2]board.Cell{node, e.To}] = true
+			}
+		}
+	}
+	return closed
+}
+
 // Send orders units along a link: as many as are asked for and are left.
 func (d *Dispatch) Send(from, to board.Cell, count int32, reason string) {
-	if count = min(count, d.Tally.On(from)[d.Side]-d.sent[from]); count <= 0 {
+	if count = min(count, d.Tally.On(from)[d.Side]-d.sent[from]); count <= 0 || !d.World.MayMove(&d.World.Units[d.Stack(from)], to) {
 		return
 	}
 	d.sent[from] += count

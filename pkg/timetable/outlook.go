@@ -14,6 +14,8 @@ type Outlook struct {
 	*Chart
 	Ours, Theirs *Table
 	Lacks        Lacks
+	// Closed marks the links along which nothing may be sent.
+	Closed map[[2]board.Cell]bool
 
 	worths []float32
 	traces []Moment
@@ -79,8 +81,14 @@ func (o *Outlook) Change(node board.Cell) float32 {
 	return o.Forecast(o.Ours, o.Theirs, node, nil) - o.worths[node]
 }
 
-// Progress is what a send gains by nearing the front.
+// forbidden is more than any send can gain.
+const forbidden = 1e9
+
+// Progress is what a send gains by nearing the front. No gain makes up for a link that is closed.
 func (o *Outlook) Progress(s Send) float32 {
+	if o.Closed != nil && s.Count > 0 && o.Closed[[2]board.Cell{s.From, s.Via}] {
+		return -forbidden
+	}
 	from, to := o.front.Distance[s.From], o.front.Distance[s.To]
 	if from == path.NoRoute {
 		return 0

@@ -104,7 +104,7 @@ func aged(ages []uint8, elapsed uint8) []uint8 {
 	for age := range NeverSeen {
 		older[age] = uint8(min(age+int(elapsed), LongAgo))
 	}
-	older[NeverSeen] = NeverSeen
+	older[0], older[NeverSeen] = max(elapsed, 1), NeverSeen // the view can shrink within a turn, when it is asked again
 	out := make([]uint8, len(ages))
 	for c, age := range ages {
 		out[c] = older[age]
@@ -159,7 +159,7 @@ func (m *Memory) rememberSites(before []Site, elapsed int32) {
 			site.Side = Nobody // it would be in view if it were still ours
 		}
 		if site.Age != NeverSeen {
-			site.Age = min(site.Age+elapsed, LongAgo)
+			site.Age = min(max(site.Age+elapsed, 1), LongAgo)
 		}
 		w.Sites = append(w.Sites, site)
 	}

@@ -2,96 +2,16 @@ package world
 
 import (
 	"cmp"
-	"errors"
-	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/fault"
 )
 
-// Limits on what one observation offers and bans.
+// Limits on what one observation offers.
 const (
 	MaxOffers = 4096
-	MaxBans   = 200_000
 	maxValue  = 1e9
 )
-
-// ErrBanned is why an order that a ban covers is illegal.
-var ErrBanned = errors.New("the observation bans it")
-
-// Ban is something that a unit may not do this turn. It is a row of a Table.
-type Ban struct {
-	Unit   int32 // an id
-	Kind   Kind  // Hold for every kind
-	Narrow int32 // a flag: only the cell, or the victim's id, that Object gives
-	Object int32
-}
-
-func compareBans(a, b Ban) int {
-	return cmp.Or(cmp.Compare(a.Unit, b.Unit), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Narrow, b.Narrow), cmp.Compare(a.Object, b.Object))
-}
-
-// Forbids reports whether a ban covers any action of an order.
-func (w *World) Forbids(o *Order) bool {
-	if len(w.Bans) == 0 || o.Unit == Nobody {
-		return false
-	}
-	id := w.Units[o.Unit].ID
-	has := func(ban Ban) bool {
-		_, found := slices.BinarySearchFunc(w.Bans, ban, compareBans)
-		return found
-	}
-	for _, a := range o.Actions {
-		kind, object := a.Kind, int32(a.Cell)
-		switch kind {
-		case Strike:
-			object = w.Units[a.Target].ID
-		case Send:
-			kind = Move
-		}
-		if kind != Hold && (has(Ban{Unit: id}) || has(Ban{Unit: id, Kind: kind}) || has(Ban{id, kind, 1, object})) {
-			return true
-		}
-	}
-	return false
-}
-
-// ReadBans takes in the bans of the observation that the world's first units came from.
-func (w *World) ReadBans(in *api.Observation) error {
-	w.Bans = nil
-	for i, unit := range in.GetUnits() {
-		ban, id := unit.GetBan(), w.Units[i].ID
-		if ban == nil {
-			continue
-		}
-		if err := fault.AtMost("ban", len(w.Bans)+len(ban.GetCells())+len(ban.GetTargets()), MaxBans); err != nil {
-			return fault.InItem("units", i, err)
-		}
-		for kind, banned := range []bool{Hold: ban.GetAll(), Move: ban.GetMove(), Strike: ban.GetStrike(), Build: ban.GetBuild(), Capture: ban.GetCapture()} {
-			if banned {
-				w.Bans = append(w.Bans, Ban{Unit: id, Kind: Kind(kind)})
-			}
-		}
-		for j, position := range ban.GetCells() {
-			c, err := w.Board.Find(position)
-			if err != nil {
-				return fault.InItem("units", i, fault.InItem("ban.cells", j, err))
-			}
-			w.Bans = append(w.Bans, Ban{id, Move, 1, int32(c)})
-		}
-		for _, target := range ban.GetTargets() {
-			w.Bans = append(w.Bans, Ban{id, Strike, 1, target})
-		}
-	}
-	slices.SortFunc(w.Bans, compareBans)
-	return nil
-}
-
-// UnpackBans reads the bans that an engine is sent.
-func (w *World) UnpackBans(table *api.Table) (err error) {
-	w.Bans, err = UnpackRows[Ban]("bans", table, MaxBans+8*MaxUnits)
-	return err
-}
 
 // Offer is something that the game lets a unit or a side do, beyond its rules.
 type Offer struct {

@@ -12,7 +12,7 @@ import (
 // Row is a struct made only of int32s. Stored memory and replays hold rows, so a field may be added
 // at the end, with 0 as its default, but never moved or removed. TestColumnsStayPut enforces both.
 type Row interface {
-	Unit | Site | Side | Order | Stats | Ban | board.Symmetry
+	Unit | Site | Side | Order | Stats | Ban | Directive | board.Symmetry
 }
 
 func columnsOf[R Row]() int {

@@ -39,7 +39,7 @@ type World struct {
 	Sides   []Side
 	Fallen  []Unit  // died in the last turn
 	Stats   []Stats // of the units that differ from their types; shared, and never changed
-	Bans    []Ban   // of this turn, sorted; shared too, and not packed
+	Limits
 }
 
 // Unit is a unit, or a stack of like units. It is a row of a Table: see Pack before changing it.

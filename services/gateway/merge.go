@@ -18,10 +18,15 @@ type choice struct {
 	offer          string // the name of the offer that it takes up, if any
 }
 
-// merge turns proposals into legal orders. It is a pure function. Plans are taken whole, best first,
+// merge turns proposals into legal orders. It changes nothing. Plans are taken whole, best first,
 // while their units are free; the other units are matched to cells by their pulls.
-func merge(r *rules.Rules, w *world.World, side int32, survey, refinement []*api.Report) []choice {
-	return complete(r, w, side, takePlans(w, side, survey, refinement), slices.Concat(survey, refinement))
+// The offers that take no unit's turn are given apart.
+func (t *turn) merge() (choices []choice, free []world.Offer) {
+	planned, reports := takePlans(t.shown, t.side, t.survey, t.refinement), slices.Concat(t.survey, t.refinement)
+	if t.direction != nil {
+		return t.mergeDirected(planned, reports)
+	}
+	return mergeWith(t.rules, t.world, t.side, planned, reports, t.offers)
 }
 
 // complete adds steps to the orders that were taken whole, and keeps the legal ones.
@@ -76,15 +81,19 @@ func keepLegal(r *rules.Rules, w *world.World, side int32, choices []choice) []c
 	if len(choices) == 0 {
 		return choices
 	}
-	orders := make([]world.Order, len(choices))
-	for i := range choices {
-		orders[i] = choices[i].Order
-	}
 	legal := choices[:0]
-	for i, err := range r.Screen(w, side, orders) {
+	for i, err := range r.Screen(w, side, ordersOf(choices)) {
 		if err == nil {
 			legal = append(legal, choices[i])
 		}
 	}
 	return legal
+}
+
+func ordersOf(choices []choice) []world.Order {
+	orders := make([]world.Order, len(choices))
+	for i := range choices {
+		orders[i] = choices[i].Order
+	}
+	return orders
 }

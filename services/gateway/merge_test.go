@@ -8,6 +8,7 @@ import (
 	"github.com/turnmesh/turnmesh/internal/sketch"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
@@ -60,7 +61,7 @@ func TestMerge(t *testing.T) {
 	} {
 		p := sketch.Draw(t, ".a.a*b", sketch.NoWrap)
 		ends := []string{"1", "3"}
-		for _, choice := range merge(p.Rules, p.World, 0, []*api.Report{c.survey}, []*api.Report{c.refinement}) {
+		for _, choice := range merge(p.Rules, p.World, []*api.Report{c.survey}, []*api.Report{c.refinement}) {
 			if !choice.Holds() {
 				ends[choice.Unit] = string(rune('0'+p.World.Destination(&choice.Order))) + ":" + choice.reason
 			}
@@ -90,7 +91,7 @@ func TestMergeIsLegalAndFreeOfCollisionsWhateverIsProposed(t *testing.T) {
 			}
 		}
 		ends := map[board.Cell]bool{}
-		choices := merge(p.Rules, w, 0, []*api.Report{report}, nil)
+		choices := merge(p.Rules, w, []*api.Report{report}, nil)
 		for _, c := range choices {
 			to := w.Destination(&c.Order)
 			if err := p.Rules.Screen(w, 0, []world.Order{c.Order})[0]; err != nil || ends[to] {
@@ -102,4 +103,11 @@ func TestMergeIsLegalAndFreeOfCollisionsWhateverIsProposed(t *testing.T) {
 			t.Fatalf("in %s, %d units were placed", picture, len(choices))
 		}
 	}
+}
+
+// merge is side 0's merge of some reports.
+func merge(r *rules.Rules, w *world.World, survey, refinement []*api.Report) []choice {
+	t := &turn{match: &match{setting: &setting{rules: r}}, world: w, shown: w, survey: survey, refinement: refinement}
+	choices, _ := t.merge()
+	return choices
 }

@@ -27,16 +27,14 @@ type auction struct {
 	pulls   []float32
 }
 
-// mergeWith is merge with the game's offers. Best first, each is taken if the turn as a whole gains
-// by it, counting every order that it displaces, blocks or leaves without money. Like merge, it is pure.
-// The offers that take no unit's turn are given apart.
-func mergeWith(r *rules.Rules, w *world.World, side int32, survey, refinement []*api.Report, offers []world.Offer) (choices []choice, free []world.Offer) {
-	choices = merge(r, w, side, survey, refinement)
+// mergeWith completes the plans taken, with the game's offers. Best first, each is taken if the turn as a whole gains
+// by it, counting every order that it displaces, blocks or leaves without money.
+func mergeWith(r *rules.Rules, w *world.World, side int32, planned []choice, reports []*api.Report, offers []world.Offer) (choices []choice, free []world.Offer) {
 	if len(offers) == 0 {
-		return choices, nil
+		return complete(r, w, side, planned, reports), nil
 	}
-	reports := slices.Concat(survey, refinement)
-	a := &auction{r, w, side, reports, takePlans(w, side, survey, refinement), engine.SumPulls(w, reports)}
+	choices = complete(r, w, side, slices.Clone(planned), reports)
+	a := &auction{r, w, side, reports, planned, engine.SumPulls(w, reports)}
 	offers = slices.Clone(offers)
 	slices.SortStableFunc(offers, func(x, y world.Offer) int { return cmp.Compare(y.Value, x.Value) })
 	var taken []world.Offer

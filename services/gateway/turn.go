@@ -10,6 +10,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/direct"
 	"github.com/turnmesh/turnmesh/pkg/fault"
 	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/search"
@@ -21,11 +22,13 @@ func tracer() trace.Tracer { return otel.Tracer("github.com/turnmesh/turnmesh/se
 // turn is one turn on its way through the mesh.
 type turn struct {
 	*match
-	world  *world.World
-	packed *api.PackedWorld
-	budget *api.Budget
-	seed   uint64
-	offers []world.Offer
+	world     *world.World
+	shown     *world.World      // to the engines; it is the same unless there are directives
+	packed    *api.PackedWorld  // from shown
+	direction *direct.Direction // nil if there are none
+	budget    *api.Budget
+	seed      uint64
+	offers    []world.Offer
 
 	question *api.Question // nil unless the caller wants an explanation
 
@@ -40,9 +43,13 @@ func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived ti
 	leave := queue.enter(ctx, arrived.Add(allowed/2))
 	defer leave()
 	t, err := m.begin(in)
+	if err == nil {
+		err = fault.In("observation", t.direct(in.GetObservation()))
+	}
 	if err != nil {
 		return nil, fault.In("turn", err)
 	}
+	t.packed = t.shown.Pack()
 	record := t.beginRecord(ctx, in)
 	due := enginesDue(ctx, t.budget, arrived)
 	if _, congested := queue.state(); congested {
@@ -50,10 +57,11 @@ func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived ti
 	}
 	t.runSurvey(ctx, s.engines, due)
 	leave()
+	t.addPulls()
 	t.runRefinement(ctx, s.engines, due, queue.thinkShare())
 
 	_, merging := tracer().Start(ctx, "merge")
-	choices, free := mergeWith(t.rules, t.world, t.side, t.survey, t.refinement, t.offers)
+	choices, free := t.merge()
 	answer := t.finish(choices)
 	answer.Orders = slices.Insert(answer.Orders, 0, t.freeOrders(free)...)
 	merging.End()
@@ -87,7 +95,7 @@ func (m *match) begin(in *api.Turn) (*turn, error) {
 	}
 	w := m.memory.World
 	seed := uint64(search.NewRand(in.GetSeed(), uint64(w.Turn)))
-	return &turn{match: m, world: w, packed: w.Pack(), budget: in.GetBudget(), seed: seed, offers: offers, question: in.GetExplain()}, nil
+	return &turn{match: m, world: w, shown: w, budget: in.GetBudget(), seed: seed, offers: offers, question: in.GetExplain()}, nil
 }
 
 // checkActive refuses a turn that the observation gives to another side.

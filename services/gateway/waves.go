@@ -14,7 +14,6 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
-	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
 // errand is one call to be made in a wave, and how it went.
@@ -27,9 +26,7 @@ type errand struct {
 
 func (t *turn) errand(p *peer) *errand {
 	brief := &api.Brief{Match: t.brief, World: t.packed, Seed: t.seed, Notes: t.notes[p.name], Explain: t.question != nil}
-	if len(t.world.Bans) > 0 {
-		brief.Bans = world.PackRows(t.world.Bans)
-	}
+	t.shown.Brief(brief)
 	return &errand{peer: p, brief: brief}
 }
 

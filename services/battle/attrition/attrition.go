@@ -64,7 +64,7 @@ func (c *climb) adopt() {
 		}
 	}
 	c.ours.Look(d.Tally, d.Side, c.ours.NewStyle(c.values, strategy, d.Tally, d.Side))
-	c.idle = c.ours.Worth()
+	c.idle, c.ours.Closed = c.ours.Worth(), d.Closed()
 	for _, plan := range plans {
 		if plan.GetAside() {
 			continue

@@ -2,6 +2,7 @@ package initiative
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
@@ -156,6 +157,18 @@ func (t *turn) kamikaze(m menu, rounds int) (a rules.Act, why string) {
 	return a, "no attack would kill yet"
 }
 
+// heeding gives an act or, if the game forbids it or prefers another victim, the first that it allows.
+func (t *turn) heeding(a rules.Act) rules.Act {
+	if t.tactics.banned|t.tactics.preferred == 0 || !a.Attacks() {
+		return a
+	}
+	options := (&lister{tactics: t.tactics}).listFirst(t.battle, 0, false)
+	if slices.ContainsFunc(options, func(o option) bool { return o.Attacks() && o.Target == a.Target }) {
+		return a
+	}
+	return options[0].Act
+}
+
 func feed(brief *engine.Turn, p *doctrine.FeedingParams) {
 	t := begin(brief)
 	if t == nil {
@@ -164,7 +177,7 @@ func feed(brief *engine.Turn, p *doctrine.FeedingParams) {
 	t.engage(t.tactics.share(t.party()))
 	b, f := t.battle, &t.battle.Fighters[t.battle.Active]
 	if !f.Drains {
-		a := t.tactics.act(b, 0, 0)
+		a := t.heeding(t.tactics.act(b, 0, 0))
 		t.propose(a, t.gain(a), t.describe(option{Act: a, aim: toAdvance}))
 		return
 	}
@@ -178,6 +191,9 @@ func feed(brief *engine.Turn, p *doctrine.FeedingParams) {
 			mood = fmt.Sprintf("kamikaze, with %d more rounds to live", rounds)
 			a, why = t.kamikaze(m, rounds)
 		}
+	}
+	if heeded := t.heeding(a); heeded != a {
+		a, why = heeded, "as directed"
 	}
 	t.propose(a, t.gain(a), fmt.Sprintf("%s; %s (%s)", t.describe(option{Act: a, aim: toAdvance}), why, mood))
 	for i, target := range m.targets {

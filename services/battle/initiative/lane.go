@@ -67,7 +67,7 @@ func newLane(root *rules.Battle, t *tactics, at *stakes, p *doctrine.TreeParams,
 		root: root, stakes: at, seed: seed, expand: int32(p.Expand), explore: float32(p.Explore),
 	}
 	styles := t.styles(root, at)
-	for _, o := range s.list(root, 0, pressed) {
+	for _, o := range s.listFirst(root, 0, pressed) {
 		s.addArm(o, styles[0])
 		for _, how := range styles[1:] {
 			if o.rank <= mainRank && len(s.arms) < mostOptions {

@@ -34,7 +34,9 @@ func begin(t *engine.Turn) *turn {
 	if err != nil || b.Over() || b.Active == world.Nobody || t.World.Units[b.Fighters[b.Active].Unit].Side != t.Side {
 		return nil
 	}
-	return &turn{Turn: t, battle: b, tactics: newTactics(b, tuned)}
+	tactics := newTactics(b, tuned)
+	tactics.heed(t.World, b)
+	return &turn{Turn: t, battle: b, tactics: tactics}
 }
 
 func (t *turn) party() int { return t.Rules.Party(t.Side) }
@@ -63,7 +65,7 @@ func survey(brief *engine.Turn, p *doctrine.TreeParams) {
 		return
 	}
 	t.withSkills(p)
-	options := (&lister{tactics: t.tactics}).list(t.battle, t.overlooked, t.idleRounds() >= p.Patience)
+	options := (&lister{tactics: t.tactics}).listFirst(t.battle, t.overlooked, t.idleRounds() >= p.Patience)
 	chosen, army := options[0], t.worth()
 	t.propose(chosen.Act, t.gain(chosen.Act), t.describe(chosen))
 	for _, o := range options[1:min(len(options), 1+runnersUp)] {

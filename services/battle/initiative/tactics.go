@@ -49,6 +49,8 @@ type tactics struct {
 	strength [2]float32                 // each army's damage times its health
 	sweepers rules.Band
 	growers  rules.Band
+	// The enemies that the fighter to act now must leave alone, and that it is to attack if it can.
+	banned, preferred rules.Band
 }
 
 func newTactics(b *rules.Battle, w weights) *tactics {

@@ -20,6 +20,9 @@ const (
 	scoreEach  = pointsEach * 64
 )
 
+// preference multiplies the worth of killing a preferred target.
+const preference = 2
+
 // baseSpan is how many steps from a base a fight still counts as being for it.
 const baseSpan = 12
 
@@ -35,8 +38,9 @@ type theatre struct {
 	footing           rules.Footing
 	standing          world.Occupancy
 	bases, enemyBases []board.Cell
-	spare             float64     // multiplies the worth of a kill
-	home              *path.Field // the distances from our bases, up to baseSpan
+	preferred         map[int32]bool // the ids of the enemies that some unit of ours is to prefer
+	spare             float64        // multiplies the worth of a kill
+	home              *path.Field    // the distances from our bases, up to baseSpan
 }
 
 // fight is one engagement.
@@ -82,7 +86,10 @@ func (th *theatre) fights(groups [][]int32) []*fight {
 		th.home.Seed(base)
 	}
 	th.home.Spread(baseSpan)
-	th.spare = th.livesToSpare()
+	th.spare, th.preferred = th.livesToSpare(), map[int32]bool{}
+	for _, d := range w.Directives {
+		th.preferred[d.Target] = th.preferred[d.Target] || d.Prefers != 0
+	}
 	fights := make([]*fight, len(groups))
 	for i, units := range groups {
 		fights[i] = th.newFight(units)
@@ -180,6 +187,9 @@ func (th *theatre) killWorth(enemy *fighter) float64 {
 	worth := th.Kill + th.Crowd*min(max(surplus, 0), 1)
 	worth *= 1 - th.Bystander*(1-1/float64(th.Rules.Rivals(th.World)))
 	worth *= th.spare
+	if th.preferred[th.World.Units[enemy.unit].ID] {
+		worth *= preference
+	}
 	if cell := enemy.options[0].cell; th.home.Has(cell) {
 		nearness := 1 - float64(th.home.Dist[cell])/(baseSpan+1)
 		worth += th.Guard * nearness * nearness

@@ -122,6 +122,7 @@ func (f *battlefield) cutOut(members []int32) *engagement {
 	slices.SortFunc(e.index, func(a, b int32) int { return cmp.Or(cmp.Compare(w.Units[a].ID, w.Units[b].ID), cmp.Compare(a, b)) })
 	e.index = slices.Compact(e.index)
 	e.scene = &world.World{Board: w.Board, Turn: w.Turn, Terrain: w.Terrain, Sites: f.obstacles, Sides: slices.Clone(w.Sides), Stats: w.Stats}
+	e.scene.Limits = w.Renumbered(e.index)
 	for id, i := range e.index {
 		u, part := w.Units[i], bystander
 		if _, member := slices.BinarySearch(members, i); member {
@@ -136,7 +137,7 @@ func (f *battlefield) cutOut(members []int32) *engagement {
 		default:
 			e.ours += stats.Strength(&u)
 			e.atHome = e.atHome || stats.Types[u.Type].Vital
-			if u.Side == t.Side && t.Rules.CanStep(&u) {
+			if u.Side == t.Side && t.Rules.CanStep(&u) && !e.scene.Banned(&u, world.Move) {
 				e.steppers = append(e.steppers, u.ID)
 			}
 		}

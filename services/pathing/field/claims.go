@@ -56,10 +56,19 @@ func (s *survey) nearestClaimant(sites []board.Cell, errands []errand) int32 {
 			if unit == world.Nobody || errands[unit].turns > 0 {
 				continue
 			}
-			if u := &s.World.Units[unit]; u.Side == s.Side && !s.Rules.Units[u.Type].Immobile && (capture == nil || capture.By[u.Type]) {
+			if u := &s.World.Units[unit]; u.Side == s.Side && !s.Rules.Units[u.Type].Immobile && (capture == nil || capture.By[u.Type]) && s.mayClaim(u) {
 				return unit
 			}
 		}
 	}
 	return world.Nobody
+}
+
+// mayClaim reports whether a unit may go to the site that the field leads it to.
+func (s *survey) mayClaim(u *world.Unit) bool {
+	if s.World.Roams(u) {
+		return true
+	}
+	walk := s.field.AppendWalk([]board.Cell{u.Cell}, u.Cell)
+	return s.World.MaySend(u, walk[len(walk)-1])
 }

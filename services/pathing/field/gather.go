@@ -120,7 +120,7 @@ func (s *survey) measurePrizes(reach int32) []prize {
 					if w.Units[unit].Age == 0 {
 						p.enemy = min(p.enemy, turns)
 					}
-				case len(p.takers) < takersEach:
+				case len(p.takers) < takersEach && w.MaySend(&w.Units[unit], p.cell):
 					p.takers = append(p.takers, s.newTaker(unit, turns, p.cell, gather.Range))
 				}
 			}

@@ -101,7 +101,7 @@ func (s *survey) divideGround(errands []errand, rivalry int32) []claim {
 	var starts []start
 	for i := range s.World.Units {
 		switch u := &s.World.Units[i]; {
-		case s.Rules.Allies(s.Side, u.Side):
+		case s.Rules.Allies(s.Side, u.Side), u.Side == s.Side && !s.World.MaySend(u, u.Cell):
 			starts = append(starts, start{errand: errand{u.Cell, 0}})
 		case u.Side != s.Side:
 			starts = append(starts, start{errand: errand{u.Cell, rivalry}})

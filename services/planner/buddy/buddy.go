@@ -43,7 +43,7 @@ type band struct {
 func Survey(t *engine.Turn, params *doctrine.BuddyParams) {
 	b := &band{Staff: muster.NewStaff(t), BuddyParams: params}
 	w := t.World
-	b.fighters = slices.DeleteFunc(slices.Clone(b.Own), func(unit int32) bool { return !b.Commander.Fighter(&w.Units[unit]) })
+	b.fighters = slices.DeleteFunc(slices.Clone(b.Own), func(unit int32) bool { return !b.Commander.Fighter(&w.Units[unit]) || !w.Roams(&w.Units[unit]) })
 	for i := range w.Units {
 		if u := &w.Units[i]; t.Rules.Foes(t.Side, u.Side) && t.Rules.Kits[u.Type].Builder != nil {
 			b.bases = append(b.bases, int32(i))

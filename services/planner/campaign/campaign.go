@@ -41,7 +41,7 @@ func convene(t *engine.Turn, params *doctrine.CampaignParams) *council {
 		strategies = append(strategies, s.name)
 	}
 	if rules.Find[*rules.Build](t.Rules) != nil {
-		c.recruits = c.Commander.Recruits()
+		c.recruits = slices.DeleteFunc(c.Commander.Recruits(), func(kind int32) bool { return !t.World.MayBuild(kind) })
 	}
 	for _, kind := range c.recruits[:min(len(c.recruits), maxBuilds)] {
 		builds = append(builds, t.Rules.Units[kind].Name)

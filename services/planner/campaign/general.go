@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -61,7 +62,7 @@ type general struct {
 	free, foes []int32 // fighters; ours are those with no task yet
 	home, away board.Cell
 	base       int32   // the enemy unit to march on, or Nobody
-	theirs     float32 // the enemy's whole strength, less what allies match
+	theirs     float32 // the enemy's whole strength, less what friends that we do not lead match
 	building   bool
 	killLead   int32
 	struggle   board.Cell // the first site that a detachment is to fight for, or Nowhere
@@ -99,7 +100,7 @@ func (g *general) survey(w *world.World, side int32, own []int32, unseen, lost i
 	for i := range w.Units {
 		switch u := &w.Units[i]; {
 		case !g.Fighter(u):
-		case u.Side == side:
+		case u.Side == side && w.MaySend(u, u.Cell):
 			g.free = append(g.free, int32(i))
 		case g.hostile(u.Side):
 			g.foes, g.theirs = append(g.foes, int32(i)), g.theirs+g.Strength(u)
@@ -165,6 +166,7 @@ func (g *general) deploy(s strategy) {
 	}
 	g.listErrands(s.raids)
 	g.runErrands()
+	g.keepToRanges()
 	if w.Age != nil && (slices.Contains(g.captured, true) || slices.Contains(g.razed, true)) {
 		g.scout()
 	}
@@ -189,6 +191,21 @@ func (g *general) runErrands() {
 			}
 		}
 	}
+}
+
+// keepToRanges takes out of the main body the fighters that may not follow it, and sends each at an enemy in its range.
+func (g *general) keepToRanges() {
+	w := g.world
+	g.free = slices.DeleteFunc(g.free, func(unit int32) bool {
+		u := &w.Units[unit]
+		if w.Roams(u) {
+			return false
+		}
+		if foe := muster.Nearest(w, u.Cell, func(e *world.Unit) bool { return g.hostile(e.Side) && g.Assailable(e.Type) && w.MaySend(u, e.Cell) }); foe != world.Nobody {
+			g.tasks[unit] = task{w.Units[foe].Cell, "meet an enemy in its range"}
+		}
+		return true
+	})
 }
 
 // scout sends the oldest fighters to look for sites: half of them while some ground has never been
@@ -247,11 +264,15 @@ func (g *general) presence(fighters []int32, at board.Cell) (strength float32, n
 // few, it sends none, unless it must.
 func (g *general) detach(t task, threat float32, must bool) (sentAny bool) {
 	w := g.world
-	slices.SortFunc(g.free, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(w.Board.Squared(w.Units[b].Cell, t.cell), w.Board.Squared(w.Units[a].Cell, t.cell)), cmp.Compare(a, b))
-	})
+	remoteness := func(unit int32) int32 {
+		if u := &w.Units[unit]; w.MaySend(u, t.cell) {
+			return w.Board.Squared(u.Cell, t.cell)
+		}
+		return math.MaxInt32
+	}
+	slices.SortFunc(g.free, func(a, b int32) int { return cmp.Or(cmp.Compare(remoteness(b), remoteness(a)), cmp.Compare(a, b)) })
 	left, sent, needed := len(g.free), float32(0), threat*float32(g.params.Margin)
-	for left > 0 && sent <= needed {
+	for left > 0 && sent <= needed && remoteness(g.free[left-1]) < math.MaxInt32 {
 		left--
 		sent += g.Strength(&w.Units[g.free[left]])
 	}

@@ -50,7 +50,7 @@ func (c *council) build() {
 		for i, y := range yards {
 			for _, made := range y.Types {
 				berths = t.Berths(berths[:0], y.Builder, y.cell, made)
-				if len(berths) == 0 || c.Rules.Units[made].Cost > *y.purse {
+				if len(berths) == 0 || c.Rules.Units[made].Cost > *y.purse || !c.World.MayBuild(made) {
 					continue
 				}
 				at := slices.MinFunc(berths, func(a, b board.Cell) int { return int(remoteness(a) - remoteness(b)) })
@@ -101,7 +101,7 @@ func (c *council) yards() (yards []yard, steps []sortie.Step) {
 		builder := c.Rules.Kits[u.Type].Builder
 		if builder.From != nil && !builder.From[w.Terrain[u.Cell]] {
 			cells := t.Reach(unit).Cells
-			if i := slices.IndexFunc(cells, func(to board.Cell) bool { return builder.From[w.Terrain[to]] && !c.Menaced(to) }); i > 0 {
+			if i := slices.IndexFunc(cells, func(to board.Cell) bool { return builder.From[w.Terrain[to]] && !c.Menaced(to) && w.MayMove(u, to) }); i > 0 {
 				if step := (sortie.Step{Order: world.MoveTo(unit, cells[i]), Reason: "go where it can recruit"}); t.Do(&step.Order, nil) == nil {
 					steps = append(steps, step)
 				}
@@ -116,7 +116,7 @@ func (c *council) yards() (yards []yard, steps []sortie.Step) {
 			continue
 		}
 		if there := t.UnitAt(site.Cell); builder.Range == (board.Radius{}) && slices.Contains(c.Free, there) &&
-			w.Units[there].Moved == 0 && len(t.Reach(there).Cells) > 1 {
+			w.Units[there].Moved == 0 && slices.ContainsFunc(t.Reach(there).Cells[1:], func(to board.Cell) bool { return w.MayMove(&w.Units[there], to) }) {
 			t.Lift(there)
 		}
 		yards = append(yards, yard{builder, world.Nobody, site.Cell, &w.Sides[c.Side].Money})
@@ -150,7 +150,7 @@ func (c *council) surplus(merit []float32, made int32) float32 {
 // leftover estimates what some money gains in some more builds, all of one type.
 func (c *council) leftover(merit []float32, y yard, money int32, slots int) (most float32) {
 	for _, made := range y.Types {
-		count := float64(min(int(money/c.Rules.Units[made].Cost), slots))
+		count := float64(min(int(money/c.Rules.Units[made].Cost), slots) * int(world.Flag(c.World.MayBuild(made))))
 		most = max(most, c.surplus(merit, made)*float32(math.Pow(count, 0.8)))
 	}
 	return most
@@ -170,7 +170,7 @@ func (c *council) merits() (merit []float32, reasons []string) {
 		// By the square law a unit counts for the root of what it deals in its life. Speed brings it to bear sooner.
 		pace := math.Pow(float64(c.Start.Gaits[made].Steps)+1, 0.25)
 		power[made] = math.Sqrt(float64(harm/(suffered+0.05))) * pace / math.Pow(float64(r.Units[made].Worth), c.Mass)
-		if r.Units[made].Cost > 0 {
+		if r.Units[made].Cost > 0 && c.World.MayBuild(int32(made)) {
 			best = max(best, power[made])
 		}
 	}

@@ -84,7 +84,7 @@ func (c *council) siteCell(site int32) board.Cell { return c.World.Sites[site].C
 // sitesWhere lists the few sites nearest a unit that pass a test.
 func (c *council) sitesWhere(unit int32, fits func(*world.Site) bool) (sites []int32) {
 	for i := range c.World.Sites {
-		if fits(&c.World.Sites[i]) {
+		if site := &c.World.Sites[i]; fits(site) && c.World.MaySend(&c.World.Units[unit], site.Cell) {
 			sites = append(sites, int32(i))
 		}
 	}
@@ -128,7 +128,7 @@ func (c *council) employ(unit int32) {
 	u := &c.World.Units[unit]
 	switch {
 	case c.Start.Steps(u) == 0 || c.VitalUnit[u.Type] && len(c.Free) > 1:
-	case c.Hunt > 0 && (c.mend(unit) || c.hunt(unit)):
+	case c.Hunt > 0 && c.World.MaySend(u, u.Cell) && (c.mend(unit) || c.hunt(unit)):
 	default:
 		if goal := c.Nearest(unit); goal != nil {
 			c.turn.Report.Goals = append(c.turn.Report.Goals, goal)

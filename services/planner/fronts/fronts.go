@@ -42,6 +42,9 @@ func Survey(t *engine.Turn, p *doctrine.FrontParams) {
 	}
 	defer c.field.Release()
 	defer c.home.Release()
+	for _, unit := range c.own {
+		c.busy[unit] = !w.MaySend(&w.Units[unit], w.Units[unit].Cell)
+	}
 	c.bases, c.enemyBases = t.Rules.Bases(w, t.Side)
 	for _, base := range c.bases {
 		c.home.Seed(base)

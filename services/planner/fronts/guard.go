@@ -58,7 +58,7 @@ func (c *command) nearestFree(from board.Cell, limit int32) int32 {
 	c.field.From(from, 0)
 	for more := true; more; more = c.field.Depth() < limit && c.field.Grow() {
 		for _, cell := range c.field.Ring() {
-			if unit := c.standing.At(cell); c.isFree(unit) {
+			if unit := c.standing.At(cell); c.isFree(unit) && c.World.MaySend(&c.World.Units[unit], from) {
 				return unit
 			}
 		}

@@ -99,6 +99,9 @@ func (c *command) candidates(f *path.Field, t target, free []int32) []candidate 
 	list := make([]candidate, 0, len(free))
 	for _, unit := range free {
 		cell := c.World.Units[unit].Cell
+		if !c.World.MaySend(&c.World.Units[unit], t.cells[0]) {
+			continue
+		}
 		for f.Dist[cell] == path.Unreached && f.Grow() {
 		}
 		if f.Has(cell) {

@@ -43,7 +43,7 @@ func Builds(r *rules.Rules, u *world.Unit) bool {
 // Send gives a unit a goal, which may be its own cell. A straight pull stands in until pathing routes it.
 func (s *Staff) Send(unit int32, to board.Cell, reason string) {
 	u, b := &s.World.Units[unit], s.World.Board
-	if !s.Rules.CanStep(u) {
+	if !s.Rules.CanStep(u) || !s.World.MaySend(u, u.Cell) {
 		return
 	}
 	gains, distance := s.Pull(reason).Gains(unit), fight.Root(b.Squared(u.Cell, to))

@@ -43,7 +43,8 @@ func (s *script) build() {
 		if !muster.Builds(s.Rules, u) {
 			continue
 		}
-		r, found := newRoles(s.Commander.Stats, s.Rules.Kits[u.Type].Builder.Types)
+		allowed := slices.DeleteFunc(slices.Clone(s.Rules.Kits[u.Type].Builder.Types), func(kind int32) bool { return !s.World.MayBuild(kind) })
+		r, found := newRoles(s.Commander.Stats, allowed)
 		if !found {
 			continue
 		}

@@ -40,6 +40,7 @@ func Timetable(t *engine.Turn, p *doctrine.TimetableParams) {
 	}
 	o.Look(d.Tally, t.Side, o.NewStyle(valuesOf(p), t.Report.GetStrategy().GetName(), d.Tally, t.Side))
 	idle := o.Worth()
+	o.Closed = d.Closed()
 	o.Draft(o.Soon, nil)
 	d.Follow(o)
 	d.Close(o.Worth() - idle)

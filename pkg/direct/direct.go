@@ -1,0 +1,185 @@
+// Package direct turns a game's directives into limits that the engines plan within, and into the
+// moves that leave them no choice. It runs in the gateway, so directives hold under any doctrine,
+// and with any engine lost.
+package direct
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// idleSteps is how near a guard keeps while no enemy is about. Any nearer, and it would box its ward in.
+const idleSteps = 2
+
+// Direction is one turn's directives, worked out.
+type Direction struct {
+	// World is what the turn's orders are held to: it has the limits, and only the money that may be spent.
+	World *world.World
+	// Shown is what the engines plan from. In it, the units on their way to a post have no move left.
+	Shown *world.World
+	// First holds the orders that come before any engine's.
+	First []Order
+	// Pulls draws units to their posts, where the merge chooses single steps.
+	Pulls []*api.Pull
+
+	rules    *rules.Rules
+	side     int32
+	wishes   []wish
+	marchers []*wish // those outside their zones
+	marching []*wish // the same, by unit
+}
+
+// Order is an order that a directive calls for, and why.
+type Order struct {
+	world.Order
+	Reason string
+}
+
+// Read works out a side's directives, from the observation that a world's first units came from.
+// It gives nil if there are none. The world is not changed.
+func Read(r *rules.Rules, w *world.World, side int32, in *api.Observation) (*Direction, error) {
+	reader := &reader{Rules: r, world: w, side: side}
+	wishes, wishErr := reader.wishes(in)
+	reserved, banned, purseErr := reader.purse(in)
+	if err := cmp.Or(wishErr, purseErr); err != nil || len(wishes)+len(banned) == 0 && reserved == 0 {
+		return nil, err
+	}
+	d := &Direction{World: w.Clone(), rules: r, side: side, wishes: wishes, marching: make([]*wish, len(w.Units))}
+	d.World.BannedBuilds = banned
+	d.reserve(reserved)
+	if w.Board.IsGraph() {
+		return d, d.onGraph()
+	}
+	d.onGrid()
+	return d, nil
+}
+
+func (d *Direction) reserve(money int32) {
+	keep := func(purse *int32) { *purse = max(*purse-money, 0) }
+	keep(&d.World.Sides[d.side].Money)
+	for _, unit := range d.World.UnitsOf(d.side) {
+		keep(&d.World.Units[unit].Money)
+	}
+}
+
+func (d *Direction) onGrid() {
+	w := d.World
+	var shown []world.Directive
+	var handsOff, rooted []world.Ban
+	watch := watch{Direction: d}
+	for i := range d.wishes {
+		wish := &d.wishes[i]
+		u, guards := &w.Units[wish.unit], wish.reason == reasonGuard && wish.centre != board.Nowhere
+		if guards {
+			watch.post(wish)
+		}
+		row := world.Directive{Unit: u.ID, Post: wish.centre, Range: wish.Radius, Guards: world.Flag(guards), HandsOff: world.Flag(wish.handsOff)}
+		if wish.target != world.Nobody {
+			row.Prefers, row.Target = 1, w.Units[wish.target].ID
+		}
+		shown = append(shown, row)
+		switch {
+		case wish.handsOff:
+			handsOff = append(handsOff, world.Ban{Unit: u.ID})
+		case wish.centre != board.Nowhere && !wish.holds(w.Board, u.Cell):
+			d.marchers, d.marching[wish.unit] = append(d.marchers, wish), wish
+			rooted, row.Post = append(rooted, world.Ban{Unit: u.ID, Kind: world.Move}), board.Nowhere
+		}
+		w.Directives = append(w.Directives, row)
+	}
+	for _, rows := range [...][]world.Directive{w.Directives, shown} {
+		slices.SortFunc(rows, func(a, b world.Directive) int { return cmp.Compare(a.Unit, b.Unit) })
+	}
+	w.AddBans(handsOff...)
+	switch d.Shown = w.Clone(); {
+	case d.rules.SideTurn != nil:
+		d.Shown = d.marchAhead()
+	case rules.Find[*rules.Initiative](d.rules) != nil:
+		d.walk()
+	default:
+		d.pull()
+	}
+	d.Shown.Directives = shown
+	d.Shown.AddBans(rooted...)
+}
+
+func (z zone) holds(b *board.Board, c board.Cell) bool { return b.Within(z.centre, c, z.Radius) }
+
+// Marches reports whether a unit is on its way to its post. The unit may be Nobody.
+func (d *Direction) Marches(unit int32) bool { return unit != world.Nobody && d.marching[unit] != nil }
+
+// Quarry gives the enemy that a unit on the march should strike if it passes in range, or Nobody.
+func (d *Direction) Quarry(unit int32) int32 {
+	wish := d.marching[unit]
+	if wish.target == world.Nobody && wish.ward != world.Nobody && d.rules.Foes(d.side, d.World.Units[wish.ward].Side) {
+		return wish.ward
+	}
+	return wish.target
+}
+
+// Admits reports whether an offer leaves its unit to its directive.
+func (d *Direction) Admits(o *world.Offer) bool {
+	if o.Unit == world.Nobody {
+		return true
+	}
+	return d.World.DirectiveOf(&d.World.Units[o.Unit]).HandsOff == 0 && (o.Free || !d.Marches(o.Unit))
+}
+
+// watch finds the enemies that guards should meet.
+type watch struct {
+	*Direction
+	nearest map[zone]int32
+}
+
+// post draws a guard's zone in while all is quiet, and otherwise sets it on the nearest intruder.
+func (g *watch) post(wish *wish) {
+	intruder, known := g.nearest[wish.zone]
+	if !known {
+		if intruder = g.intruder(wish.zone); g.nearest == nil {
+			g.nearest = map[zone]int32{}
+		}
+		g.nearest[wish.zone] = intruder
+	}
+	if wish.alarmed = intruder != world.Nobody; !wish.alarmed && wish.Extent() > idleSteps {
+		wish.Radius = board.Radius{Steps: idleSteps}
+	}
+	if wish.target == world.Nobody {
+		wish.target = intruder
+	}
+}
+
+// intruder gives the enemy nearest a zone's centre, of those in view that could soon strike into it, or Nobody.
+func (g *watch) intruder(z zone) int32 {
+	w, nearest, least := g.World, int32(world.Nobody), int32(0)
+	for i := range w.Units {
+		u := &w.Units[i]
+		if u.Age > 0 || !g.rules.Foes(g.side, u.Side) || u.Cell == z.centre && g.rules.Units[u.Type].Immobile {
+			continue
+		}
+		if steps := w.Board.Steps(u.Cell, z.centre); steps <= z.Extent()+g.menace(u) && (nearest == world.Nobody || steps < least) {
+			nearest, least = int32(i), steps
+		}
+	}
+	return nearest
+}
+
+// menace is roughly how many cells away an enemy can do harm in its next turn or two.
+func (g *watch) menace(u *world.Unit) int32 {
+	const leastStride = 2
+	spec, reach := g.rules.Spec.GetUnitTypes()[u.Type], int32(0)
+	if weapon := g.rules.Kits[u.Type].Weapon; weapon != nil {
+		reach = weapon.Range.Extent()
+	}
+	if combat := rules.Find[*rules.Outnumber](g.rules); combat != nil {
+		reach = max(reach, combat.Range.Extent())
+	}
+	if spec.GetImmobile() {
+		return reach
+	}
+	return reach + max(cmp.Or(spec.GetSteps(), spec.GetSpeed()), leastStride)
+}

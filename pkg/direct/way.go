@@ -1,0 +1,205 @@
+package direct
+
+import (
+	"math"
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/path"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+const (
+	// surveyWork bounds the cells searched in a turn. Past it, units make for their posts as the crow flies.
+	surveyWork = 4 << 20
+	// settled is the turns for which a unit must have stood still to be walked round, not waited for.
+	settled = 2
+	// noWay is added to the distance of a cell from which there is none.
+	noWay = 1 << 24
+)
+
+// party is units that are bound for one zone, and move alike.
+type party struct {
+	zone
+	costs path.Costs
+	units []*wish
+}
+
+// surveyor measures the ways to zones.
+type surveyor struct {
+	*Direction
+	world          *world.World
+	fixed, crowded []board.Cell // the cells blocked for good, and those blocked for now
+	maps           map[path.Costs]*path.Map
+	work           int
+
+	party  *party
+	listed []board.Cell
+	dist   []float32 // by cell: 1 + its distance from the party's zone, or 0
+}
+
+func (d *Direction) newSurveyor(w *world.World) *surveyor {
+	s := &surveyor{Direction: d, world: w, maps: map[path.Costs]*path.Map{}, dist: make([]float32, w.Board.Size)}
+	for _, site := range w.Sites {
+		if d.rules.Sites[site.Type].Blocks {
+			s.fixed = append(s.fixed, site.Cell)
+		}
+	}
+	footing := d.rules.Footing(w)
+	for i := range w.Units {
+		u := &w.Units[i]
+		switch posted := w.DirectiveOf(u); {
+		case d.rules.Units[u.Type].Immobile:
+			s.fixed = append(s.fixed, u.Cell)
+		case u.Age > 0:
+		case u.Still >= settled && d.rules.CanStep(u), w.Banned(u, world.Move), posted.Post == u.Cell && posted.Range == board.Radius{}:
+			s.crowded = append(s.crowded, u.Cell)
+			for _, c := range w.Board.Around(u.Cell) {
+				if footing.Shuns(d.side, c) {
+					s.crowded = append(s.crowded, c)
+				}
+			}
+		}
+	}
+	return s
+}
+
+// parties groups units by where they are going and how they move, in the order of each group's first.
+func (s *surveyor) parties(units []*wish, bound func(*wish) zone) (parties []*party) {
+	type key struct {
+		zone
+		unitType int32
+	}
+	known := map[key]*party{}
+	for _, wish := range units {
+		k := key{bound(wish), s.world.Units[wish.unit].Type}
+		if known[k] == nil {
+			known[k] = &party{zone: k.zone, costs: s.costs(k.unitType)}
+			parties = append(parties, known[k])
+		}
+		known[k].units = append(known[k].units, wish)
+	}
+	return parties
+}
+
+func (s *surveyor) costs(unitType int32) (costs path.Costs) {
+	if s.rules.SideTurn != nil {
+		return s.rules.SideTurn.Gaits[unitType].Costs
+	}
+	for terrain := range s.rules.Legend {
+		costs[terrain] = uint8(world.Flag(!s.rules.Walls()[terrain] || s.flies(unitType)))
+	}
+	return costs
+}
+
+func (s *surveyor) flies(unitType int32) bool {
+	return s.rules.Spec.GetUnitTypes()[unitType].GetFlies()
+}
+
+// survey measures the way to a party's zone: round the units that stand in it if that leaves one for
+// every member, and otherwise through them.
+func (s *surveyor) survey(p *party) {
+	s.party = p
+	if s.forget(); s.work > surveyWork {
+		return
+	}
+	m := s.maps[p.costs]
+	if m == nil {
+		m = path.NewMap(s.world.Board, s.world.Terrain, path.Movement{Costs: p.costs, CutCorners: true, EqualDiagonals: true})
+		s.maps[p.costs], s.work = m, s.work+s.world.Board.Size
+	}
+	finder := m.Finder()
+	defer finder.Release()
+	if !s.flies(s.world.Units[p.units[0].unit].Type) {
+		finder.Block(s.fixed...)
+		mark := finder.Block(s.crowded...)
+		if s.work += len(s.fixed) + len(s.crowded); s.spread(finder, true) || len(s.crowded) == 0 {
+			return
+		}
+		finder.Unblock(mark)
+	}
+	s.spread(finder, false)
+}
+
+func (s *surveyor) forget() {
+	for _, c := range s.listed {
+		s.dist[c] = 0
+	}
+	s.listed = s.listed[:0]
+}
+
+// spread searches outwards from the zone, further each time, and reports whether it met the whole party.
+func (s *surveyor) spread(finder *path.Finder, roundUnits bool) bool {
+	w, ends, limit := s.world, s.ends(roundUnits), int32(0)
+	for _, wish := range s.party.units {
+		limit = max(limit, w.Board.Steps(w.Units[wish.unit].Cell, s.party.centre))
+	}
+	for limit, before := float64(limit)+2*float64(slices.Max(s.party.costs[:])), -1; len(s.listed) > before && s.work <= surveyWork; limit *= 2 {
+		before = len(s.listed)
+		s.forget()
+		s.listed = append(s.listed, finder.Gather(ends, limit)...)
+		s.work += len(s.listed)
+		for _, c := range s.listed {
+			s.dist[c] = 1 + float32(finder.Distance(c))
+		}
+		if !slices.ContainsFunc(s.party.units, func(wish *wish) bool { return s.from(w.Units[wish.unit].Cell) >= noWay }) {
+			return true
+		}
+	}
+	return false
+}
+
+// ends lists the cells of the zone that the party could stand on or, if it has none, the nearest outside it.
+func (s *surveyor) ends(roundUnits bool) (ends []board.Cell) {
+	const furthest = 4
+	w, p := s.world, s.party
+	for _, c := range s.fixed {
+		s.dist[c] = -1
+	}
+	for i := 0; roundUnits && p.Extent() > 0 && i < len(s.crowded); i++ {
+		s.dist[s.crowded[i]] = -1
+	}
+	for wider := int32(0); len(ends) == 0 && wider <= furthest; wider++ {
+		ends = w.Board.AppendWithin(ends, p.centre, p.Grown(wider))
+		s.work += len(ends)
+		ends = slices.DeleteFunc(ends, func(c board.Cell) bool { return p.costs[w.Terrain[c]] == 0 || s.dist[c] < 0 })
+	}
+	s.listed = append(append(s.listed, s.fixed...), s.crowded...)
+	s.forget()
+	return ends
+}
+
+// from gives the distance from a cell to the zone last surveyed. A cell that was taken for blocked is
+// measured by its neighbours, since a unit may be starting from it.
+func (s *surveyor) from(c board.Cell) float32 {
+	w, p := s.world, s.party
+	if s.dist[c] > 0 {
+		return s.dist[c] - 1
+	}
+	least := float32(math.MaxFloat32)
+	for _, next := range w.Board.Around(c) {
+		if s.dist[next] > 0 && p.costs[w.Terrain[c]] > 0 {
+			least = min(least, s.dist[next]-1+float32(p.costs[w.Terrain[next]]))
+		}
+	}
+	return min(least, noWay+2*float32(w.Board.Steps(c, p.centre)))
+}
+
+// nearest gives, of the cells that a unit can reach, the best for getting into the zone last surveyed.
+// Of equals it takes the one that is least far to go, which may be the unit's own.
+func (s *surveyor) nearest(u *world.Unit, cells []board.Cell) board.Cell {
+	b, best, least := s.world.Board, u.Cell, s.from(u.Cell)
+	for _, c := range cells {
+		d := s.from(c)
+		if (d < least || d == least && b.Squared(u.Cell, c) < b.Squared(u.Cell, best)) && s.mayStop(u, c) {
+			best, least = c, d
+		}
+	}
+	return best
+}
+
+// mayStop heeds the bans alone, since a unit on the march is outside its zone.
+func (s *surveyor) mayStop(u *world.Unit, c board.Cell) bool {
+	bans := world.World{Limits: world.Limits{Bans: s.World.Bans}}
+	return bans.MayMove(u, c)
+}
