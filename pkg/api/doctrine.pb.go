@@ -106,6 +106,7 @@ type Policy struct {
 	Off bool `protobuf:"varint,3,opt,name=off,proto3" json:"off,omitempty"`
 	// The engine searches this many iterations, whatever the thinking time, and so plays the same on any
 	// machine. 0 turns its search off. `Budget.iterations` can lower the count, and never raises it.
+	// Some policies run fewer among many units, so that a turn takes about as long.
 	// Left out, it is the base's: the levels of difficulty set one, and other doctrines follow the budget.
 	Iterations    *int64 `protobuf:"varint,4,opt,name=iterations,proto3,oneof" json:"iterations,omitempty"`
 	unknownFields protoimpl.UnknownFields

@@ -614,9 +614,10 @@ type Budget struct {
 	// A shorter gRPC deadline is kept too.
 	Deadline *durationpb.Duration `protobuf:"bytes,1,opt,name=deadline,proto3" json:"deadline,omitempty"`
 	// The CPU time to spend on search, in the whole mesh. Left out, the doctrine's policies choose: 10 ms at most.
+	// An engine whose iterations the doctrine fixes, as the levels of difficulty do, takes no notice of it.
 	Think *durationpb.Duration `protobuf:"bytes,2,opt,name=think,proto3" json:"think,omitempty"`
 	// In place of `think`: how many iterations each search runs, which makes the answer repeatable.
-	// 0 turns search off.
+	// 0 turns search off. Where the doctrine fixes a count too, the lower is run.
 	Iterations *int64 `protobuf:"varint,3,opt,name=iterations,proto3,oneof" json:"iterations,omitempty"`
 	// In place of both: repeat the work that an earlier answer reported, to get the same orders again.
 	// An engine that it went without is left out again.

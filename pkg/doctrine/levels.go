@@ -26,6 +26,8 @@ type skills = map[string]float64
 type grading struct {
 	// The iterations searched. Hard's are about what auto gets from its thinking time in a usual position.
 	hardSearch, normalSearch int64
+	// crowd is the units beyond which a count is cut in proportion, where an iteration grows dearer with them.
+	crowd int64
 	// What normal goes without, and what easy goes without as well.
 	normalLacks, easyLacks skills
 }
@@ -51,16 +53,16 @@ var gradings = map[*Policy]grading{
 		easyLacks:   skills{"outposts": 1, "muster": 0, "counters": 0, "thrift": 0, "guard": 0},
 	},
 	Volleys: {
-		hardSearch:  240,
+		hardSearch: 240, crowd: 100,
 		normalLacks: skills{"kite": 0},
 		easyLacks:   skills{"focus": 0, "attack": 0},
 	},
 
-	Tree: {hardSearch: 2500, easyLacks: skills{"targeting": 0, "caution": 0}},
+	Tree: {hardSearch: 1200, crowd: 10, easyLacks: skills{"targeting": 0, "caution": 0}},
 
 	Dominion: {easyLacks: skills{"spread": 0, "hunt": 0, "counters": 0, "thrift": 0}},
 	Marches:  {easyLacks: skills{"caution": 0}},
-	Sorties:  {hardSearch: 200, easyLacks: skills{"judgement": 0, "caution": 0, "focus": 0, "mend": 0}},
+	Sorties:  {hardSearch: 200, crowd: 60, easyLacks: skills{"judgement": 0, "caution": 0, "focus": 0, "mend": 0}},
 
 	Timetable: {
 		hardSearch:  170,
@@ -86,4 +88,18 @@ func (p *Policy) at(level string) *api.Policy {
 		chosen.Iterations = new(int64(0))
 	}
 	return chosen
+}
+
+// Iterations gives the count that a resolved doctrine fixes for an engine, if it does, in a position with
+// some units. It depends on nothing else, so it is the same on every machine.
+func Iterations(d *api.Doctrine, engine string, units int) (count int64, fixed bool) {
+	chosen := Of(d, engine)
+	if chosen == nil || chosen.Iterations == nil {
+		return 0, false
+	}
+	policy, _ := Lookup(engine, chosen.GetName()) // Resolve has checked the name
+	if crowd, n := gradings[policy].crowd, int64(units); crowd > 0 && n > crowd {
+		return (chosen.GetIterations()*crowd + n - 1) / n, true
+	}
+	return chosen.GetIterations(), true
 }

@@ -97,12 +97,9 @@ func (t *turn) allowance(own *api.Report, thinkShare float64) *api.Allowance {
 
 // iterations gives an engine's count, the lower of the doctrine's and the budget's, unless neither sets one.
 func (t *turn) iterations(engine string) (count int64, counted bool) {
-	count = doctrine.MaxIterations
-	if policy := doctrine.Of(t.doctrine, engine); policy != nil && policy.Iterations != nil {
-		count, counted = policy.GetIterations(), true
-	}
-	if b := t.budget; b != nil && b.Iterations != nil {
-		count, counted = min(count, b.GetIterations()), true
+	count, counted = doctrine.Iterations(t.doctrine, engine, len(t.world.Units))
+	if b := t.budget; b != nil && b.Iterations != nil && (!counted || b.GetIterations() < count) {
+		return b.GetIterations(), true
 	}
 	return count, counted
 }
