@@ -3,6 +3,7 @@ package arena_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -183,5 +184,21 @@ func TestLateAnswersAreCounted(t *testing.T) {
 	auto, _ := arena.NewEntrant("auto")
 	if got, err := a.Play(t.Context(), games.Setup{}, nil, auto); err != nil || got.Late != 6 {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestAPlayerTakesEverySeatOfATeam(t *testing.T) {
+	text := strings.NewReplacer("rules:", "rules:\n  teams: [sides: [0, 2]]", "sides: [{side: 1, score: 1}]", "sides: [{score: 2}, {side: 1, score: 3}, {side: 2, score: 2}]").Replace(standoff)
+	file, err := games.Parse("teams.yaml", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var seen []string
+	a := &arena.Arena{Game: hosted{file}}
+	summary, err := a.Run(t.Context(), arena.Series{First: arena.Entrant{Name: "a"}, Second: arena.Entrant{Name: "b"}, Games: 2, Progress: func(o arena.Outcome, _ *arena.Summary) {
+		seen = append(seen, fmt.Sprint(o.Seats[0].Player+o.Seats[1].Player+o.Seats[2].Player, *o.Winner, o.Ranks, o.Teams))
+	}})
+	if want := []string{"aba0 [0 1 0] [0 1 0]", "bab0 [0 1 0] [0 1 0]"}; err != nil || !reflect.DeepEqual(seen, want) || summary.Wins != 1 || summary.Losses != 1 {
+		t.Errorf("got %q, %+v and %v, want %q with a win and a loss", seen, summary, err, want)
 	}
 }

@@ -105,6 +105,10 @@ func TestTallyEqualsStepperInAnyOrderOfPhases(t *testing.T) {
 		dice, phases := rand.New(rand.NewPCG(seed, 0)), slices.Clone(stackPhases)
 		dice.Shuffle(len(phases), func(i, j int) { phases[i], phases[j] = phases[j], phases[i] })
 		r, w := chain(t, phases, &api.Unit{Node: "a", Count: 70}, &api.Unit{Side: 1, Node: "b", Count: 60}, &api.Unit{Side: 2, Node: "c", Count: 300})
+		if seed%2 == 1 {
+			r.Spec.Teams = []*api.Team{{Sides: []int32{0, 2}}}
+			r, _ = New(r.Spec)
+		}
 		quick, _ := r.NewTally(w)
 		stepper := r.NewStepper()
 		for turn := range 25 {

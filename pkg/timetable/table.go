@@ -30,7 +30,8 @@ func (t *Table) Load(tally *rules.Tally, side int32, enemies bool) {
 	t.Sends = t.Sends[:0]
 	for node := range board.Cell(len(tally.Plots)) {
 		for of, count := range tally.On(node) {
-			if tally.Foes(side, int32(of)) == enemies {
+			// Beside a side's own units, an ally's would be taken for units that it can send.
+			if tally.Foes(side, int32(of)) == enemies && (!tally.Allies(side, int32(of)) || tally.On(node)[side] == 0) {
 				t.on(node)[0].in += count
 			}
 		}
