@@ -35,8 +35,8 @@ type grading struct {
 // gradings leaves out the policies that have neither skills nor a search.
 var gradings = map[*Policy]grading{
 	Forage: {
-		normalLacks: skills{"race": 1, "beaten": 1, "watch": 0, "dead_end": 0},
-		easyLacks:   skills{"reach": 8},
+		normalLacks: skills{"reach": 8, "foresight": 0.8, "race": 1, "beaten": 1, "watch": 0, "dead_end": 0},
+		easyLacks:   skills{"reach": 6},
 	},
 	Fronts: {
 		normalLacks: skills{"recall": 0, "homeland": 0},
