@@ -112,6 +112,23 @@ func (m *Match) Play(ctx context.Context, turn *api.Turn) (*api.Answer, error) {
 	}
 }
 
+// SetDoctrine changes how the side plays from its next turn on, as a difficulty menu does. All that it has seen
+// is kept. After an error the match goes on with the doctrine that it had.
+func (m *Match) SetDoctrine(ctx context.Context, doctrine *api.Doctrine) error {
+	if m.closed {
+		return errClosed
+	}
+	before := m.match.GetDoctrine()
+	m.hangUp(nil)
+	m.stream, m.match.Doctrine = nil, proto.CloneOf(doctrine)
+	if _, err := m.exchange(ctx, nil, openWait); err != nil {
+		m.match.Doctrine = before
+		return err
+	}
+	m.opened-- // the old stream was not lost
+	return nil
+}
+
 // exchange sends a turn, or none, and waits for the response. After any error there is no stream.
 func (m *Match) exchange(ctx context.Context, turn *api.Turn, wait time.Duration) (*api.PlayResponse, error) {
 	if err := ctx.Err(); err != nil {

@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -125,4 +126,22 @@ func TestAMatchOutlivesItsErrors(t *testing.T) {
 			t.Errorf("after Close: %v", err)
 		}
 	})
+}
+
+func TestTheDoctrineCanChangeEveryTurn(t *testing.T) {
+	match, _, seen := openUnreliable(t, false)
+	for turn := int32(1); turn <= 120; turn++ { // more than a gateway will catch up on
+		if err := match.SetDoctrine(t.Context(), &api.Doctrine{Base: "hardest"}); status.Code(err) != codes.InvalidArgument {
+			t.Fatalf("an unknown doctrine gave %v", err)
+		}
+		off := turn%2 == 0
+		if err := match.SetDoctrine(t.Context(), &api.Doctrine{Base: "easy", Pathing: &api.Policy{Off: off}}); err != nil {
+			t.Fatal(err)
+		}
+		answer, err := match.Turn(t.Context(), seen)
+		asked := slices.ContainsFunc(answer.GetCalls(), func(c *api.Call) bool { return c.GetEngine() == "pathing" })
+		if err != nil || answer.GetTurn() != turn || asked == off || match.Resumes() != 0 {
+			t.Fatalf("turn %d: got %v, %v, after %d resumes", turn, answer, err, match.Resumes())
+		}
+	}
 }
