@@ -16,7 +16,7 @@ var _ = command[arenaCmd]("arena", "Play many matches between two players, from 
 
 type arenaCmd struct {
 	Game         string    `arg:"" help:"A built-in game (${games}) or a game file."`
-	First        string    `arg:"" help:"The player to score: a doctrine's name or file, exec:COMMAND, or an http:// address."`
+	First        string    `arg:"" help:"The player to score: ${doctrines}, exec:COMMAND, or an http:// address."`
 	Second       string    `arg:"" help:"Its opponent, which takes every other seat."`
 	Games        uint32    `default:"20" help:"How many matches (default: ${default})." placeholder:"N"`
 	SPRT         []float64 `help:"Stop once it is 95% clear which of two scores is nearer the truth, such as 0.5,0.55." placeholder:"LOW,HIGH"`

@@ -17,7 +17,7 @@ var _ = command[botCmd]("bot", "Play a built-in game over its own protocol.")
 type botCmd struct {
 	Game     string `arg:"" help:"A built-in game that has a protocol."`
 	Listen   string `help:"Where to serve, if the protocol is HTTP. An address without a host means 127.0.0.1." placeholder:"ADDR"`
-	Doctrine string `default:"auto" help:"How to play." placeholder:"NAME|FILE"`
+	Doctrine string `default:"auto" help:"How to play: ${doctrines}." placeholder:"NAME|FILE"`
 	Seed     uint64 `default:"1" help:"Seeds the mesh's random choices." placeholder:"N"`
 	Replay   string `help:"Record the match in this file, and any later ones beside it; or each in a new file of this folder." placeholder:"FILE|DIR"`
 	meshFlags

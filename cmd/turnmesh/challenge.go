@@ -23,7 +23,7 @@ type challengeCmd struct {
 	Game     string `arg:"" help:"A game file in which whole sides take turns."`
 	Map      string `help:"Play this map, in place of the game's own." placeholder:"FILE"`
 	Seat     int    `help:"Your side, from 0. The mesh plays the rest." placeholder:"N"`
-	Doctrine string `default:"auto" help:"How the mesh plays." placeholder:"NAME|FILE"`
+	Doctrine string `default:"auto" help:"How the mesh plays, until you choose a level on the page: ${doctrines}." placeholder:"NAME|FILE"`
 	Seed     uint64 `default:"1" help:"Seeds the dice and the mesh." placeholder:"N"`
 	Port     uint16 `help:"The page's port on 127.0.0.1. Left out, a free one." placeholder:"N"`
 	budgetFlags
@@ -71,6 +71,6 @@ func (c *challengeCmd) umpire() (*umpire.Umpire, error) {
 	if err != nil {
 		return nil, err
 	}
-	judge := &umpire.Umpire{Game: game, Map: c.Map, Seat: c.Seat, Doctrine: doctrine, Budget: budget, Seed: c.Seed}
+	judge := &umpire.Umpire{Game: game, Map: c.Map, Seat: c.Seat, Doctrine: doctrine, DoctrineName: c.Doctrine, Budget: budget, Seed: c.Seed}
 	return judge, judge.Check()
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/games"
@@ -16,7 +17,7 @@ type checkCmd struct {
 	Game        string `arg:"" help:"A built-in game (${games}) or a game file."`
 	Transitions string `arg:"" optional:"" help:"Turns recorded from the real game, as JSON lines."`
 	Map         string `help:"Check this map too, in place of the game's own." placeholder:"FILE"`
-	Doctrine    string `default:"auto" help:"Check that this doctrine can play it." placeholder:"NAME|FILE"`
+	Doctrine    string `default:"auto" help:"Check that this doctrine can play it: ${doctrines}." placeholder:"NAME|FILE"`
 }
 
 func (c *checkCmd) Run(_ context.Context, std *streams) error {
@@ -60,6 +61,9 @@ func (c *checkCmd) Run(_ context.Context, std *streams) error {
 			policy = "off"
 		}
 		fmt.Fprintf(std.out, "  %s: %s\n", engine, policy)
+	}
+	if c.Doctrine == doctrine.Auto {
+		fmt.Fprintf(std.out, "So do the levels of difficulty: %s.\n", strings.Join(doctrine.Levels, ", "))
 	}
 	return nil
 }

@@ -22,7 +22,7 @@ var _ = command[decideCmd]("decide", "Answer one turn, and print the response as
 
 type decideCmd struct {
 	Request  string  `arg:"" help:"A DecideRequest as JSON, or - for standard input."`
-	Doctrine string  `help:"How to play, in place of the request's doctrine." placeholder:"NAME|FILE"`
+	Doctrine string  `help:"How to play, in place of the request's doctrine: ${doctrines}." placeholder:"NAME|FILE"`
 	Seed     *uint64 `help:"In place of the request's seed." placeholder:"N"`
 	JSON     bool    `help:"Print one line, without indentation."`
 	meshFlags

@@ -57,8 +57,8 @@ type meshFlags struct {
 }
 
 type budgetFlags struct {
-	Think      *time.Duration `help:"CPU time to search each turn, such as 10ms. Left out, the doctrine chooses." placeholder:"TIME"`
-	Iterations *int64         `help:"Search this many iterations in place of a thinking time, which makes play repeatable. 0 turns search off." placeholder:"N"`
+	Think      *time.Duration `help:"CPU time to search each turn, such as 10ms. Left out, the doctrine chooses. A level of difficulty ignores it." placeholder:"TIME"`
+	Iterations *int64         `help:"Search this many iterations in place of a thinking time, which makes play repeatable. 0 turns search off. A level never runs more than its own." placeholder:"N"`
 	Deadline   *time.Duration `help:"Answer each turn within this time. Left out, it follows the game's limit, or is 1s." placeholder:"TIME"`
 }
 

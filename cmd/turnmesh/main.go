@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 )
 
@@ -46,7 +47,10 @@ func run(ctx context.Context, args []string, std *streams) error {
 		kong.Description("The opponent that any strategy game can call."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Writers(std.out, std.log),
-		kong.Vars{"games": strings.Join(builtin.Names(), ", ")},
+		kong.Vars{
+			"games":     strings.Join(builtin.Names(), ", "),
+			"doctrines": "a level (" + strings.Join(doctrine.Levels, ", ") + "), another built-in doctrine or a file",
+		},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	}
 	for _, option := range commands {

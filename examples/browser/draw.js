@@ -59,6 +59,9 @@ export function draw(state, selected, match, hands) {
     ? `You ${result.outcome}: ${result.ending}.`
     : `Turn ${seen.turn}: ${ask ? "the mesh is thinking" : "your move"}`;
   element("holdings").textContent = `Money: ${seen.sides.find(({ side }) => side === state.seat)?.money ?? 0}`;
+  const own = state.levels.includes(state.doctrine) ? [] : [new Option(state.doctrine, "")];
+  element("level").replaceChildren(...own, ...state.levels.map((level) => new Option(level)));
+  element("level").value = match.level || (own.length ? "" : state.doctrine);
   element("end").disabled = Boolean(result || ask);
   element("undo").disabled = match.moves.at(-1)?.end ?? true;
   element("selection").textContent =

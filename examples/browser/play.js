@@ -4,8 +4,8 @@ import { draw, element, narrate } from "./draw.js";
 
 /** @import { Choice, Place, Saved, State } from "./types.js" */
 
-/** @type {(game: number) => Saved} */
-const newGame = (game) => ({ game, moves: [], memory: {}, log: [] });
+/** @type {(game: number, level?: string) => Saved} */
+const newGame = (game, level) => ({ game, moves: [], memory: {}, log: [], level });
 
 /** @type {Saved} */
 let match = JSON.parse(sessionStorage.getItem("match") ?? "null") ?? newGame(0);
@@ -34,7 +34,7 @@ async function askMesh({ url, side, request }) {
 async function advance() {
   for (;;) {
     /** @type {State} */
-    const state = await post("state", { game: match.game, moves: match.moves, select: selected });
+    const state = await post("state", { game: match.game, moves: match.moves, select: selected, level: match.level });
     sessionStorage.setItem("match", JSON.stringify(match));
     draw(state, selected, match, { select: (place) => act(() => (selected = place)), choose });
     if (!state.ask) return;
@@ -74,7 +74,7 @@ const commands = {
     match.log = [];
   },
   undo: () => match.moves.pop(),
-  restart: () => (match = newGame(match.game + 1)),
+  restart: () => (match = newGame(match.game + 1, match.level)),
   retry() {},
 };
 for (const [id, command] of Object.entries(commands)) {
@@ -84,4 +84,5 @@ for (const [id, command] of Object.entries(commands)) {
       command();
     });
 }
+element("level").onchange = () => act(() => (match.level = element("level").value));
 act(() => {});

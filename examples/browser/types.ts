@@ -17,9 +17,17 @@ export type State = {
   health: Record<string, number>;
   seen: { turn: number; units: Unit[]; sites: Site[]; sides: { side: number; money: number }[] };
   choices: Choice[];
+  doctrine: string;
+  levels: string[];
   ask?: { url: string; side: number; request: object };
   result?: { outcome: string; ending: string };
 };
 
 /** A match, as it survives a reload. */
-export type Saved = { game: number; moves: { orders: Order[]; end: boolean }[]; memory: Record<number, string>; log: string[] };
+export type Saved = {
+  game: number;
+  moves: { orders: Order[]; end: boolean }[];
+  memory: Record<number, string>;
+  log: string[];
+  level?: string;
+};

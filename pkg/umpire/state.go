@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
@@ -22,6 +23,9 @@ type state struct {
 	Health  map[string]int32 `json:"health"`
 	Seen    message          `json:"seen"`
 	Choices []choice         `json:"choices"`
+	// Doctrine names the umpire's own, which plays until one of Levels is chosen.
+	Doctrine string   `json:"doctrine"`
+	Levels   []string `json:"levels"`
 
 	// At most one of these two is set. With neither, it is the person's turn.
 	Ask    *question `json:"ask,omitempty"`
@@ -43,6 +47,7 @@ type result struct {
 func (u *Umpire) describe(f *games.FileReferee, in *request, decideURL string) *state {
 	w, r := f.World(), f.Rules
 	s := &state{Name: r.Spec.GetName(), Seat: u.Seat, Width: w.Board.Width, Health: map[string]int32{}, Choices: []choice{}}
+	s.Doctrine, s.Levels = u.DoctrineName, doctrine.Levels
 	if w.Board.Shape == api.Shape_SHAPE_HEXES {
 		s.Stagger = cmp.Or(w.Board.Stagger, api.Stagger_STAGGER_ODD_ROWS_RIGHT).String()
 	}
@@ -69,7 +74,9 @@ func (u *Umpire) describe(f *games.FileReferee, in *request, decideURL string) *
 		s.Result = resultOf(f.Result(), &r.Teams, u.Seat)
 	case seats[0] != u.Seat:
 		match := f.Match(seats[0])
-		match.Doctrine = u.Doctrine.Spec
+		if match.Doctrine = u.Doctrine.Spec; in.Level != "" {
+			match.Doctrine = &api.Doctrine{Base: in.Level}
+		}
 		turn := &api.Turn{Observation: f.Observe(seats[0]), Budget: u.Budget, Seed: u.Seed + in.Game}
 		s.Ask = &question{decideURL, seats[0], message{&api.DecideRequest{Match: match, Turn: turn}}}
 	case in.Select != nil:

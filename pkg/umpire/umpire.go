@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/fault"
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/mesh"
@@ -24,12 +25,13 @@ const (
 
 // Umpire is one game, and the opponent that its page is to call.
 type Umpire struct {
-	Game     games.Game
-	Map      string
-	Seat     int // the person's
-	Doctrine *games.Doctrine
-	Budget   *api.Budget
-	Seed     uint64 // of the first game
+	Game         games.Game
+	Map          string
+	Seat         int // the person's
+	Doctrine     *games.Doctrine
+	DoctrineName string // for the page's menu
+	Budget       *api.Budget
+	Seed         uint64 // of the first game
 }
 
 // request is a match so far.
@@ -37,6 +39,7 @@ type request struct {
 	Game   uint64 `json:"game"` // counts rematches, each of which has dice of its own
 	Moves  []move `json:"moves"`
 	Select *place `json:"select"` // the cell whose choices to list
+	Level  string `json:"level"`  // the difficulty chosen on the page; empty for the umpire's own doctrine
 }
 
 // move is some orders of the side to act.
@@ -75,6 +78,9 @@ func (u *Umpire) start(game uint64) (*games.FileReferee, error) {
 }
 
 func (u *Umpire) replay(in *request) (*games.FileReferee, error) {
+	if in.Level != "" && !doctrine.IsLevel(in.Level) {
+		return nil, fault.At("level", "%.60q is not a level; use one of %q", in.Level, doctrine.Levels)
+	}
 	f, err := u.start(in.Game)
 	for i := 0; err == nil && i < len(in.Moves); i++ {
 		err = fault.InItem("moves", i, play(f, in.Moves[i]))

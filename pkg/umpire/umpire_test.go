@@ -74,6 +74,15 @@ func TestMovesArePlayedAgain(t *testing.T) {
 	}
 }
 
+func TestThePageChoosesTheLevel(t *testing.T) {
+	for level, says := range map[string]string{"easy": `"base":"easy"`, "greedy": `level: \"greedy\" is not a level`} {
+		got := ask(t, "http://localhost/state", `{"level": "`+level+`", "moves": [{"end": true}]}`).Body.String()
+		if !strings.Contains(got, says) {
+			t.Errorf("want %s in %s", says, got)
+		}
+	}
+}
+
 func TestOtherSitesAreRefused(t *testing.T) {
 	for _, response := range []*httptest.ResponseRecorder{
 		ask(t, "http://other.example/state", "{}"),

@@ -84,6 +84,24 @@ test("a person plays tactics to the end", async (t) => {
   assert.equal(await text("status"), "Turn 1: your move");
 });
 
+test("the level can change in mid-match, and lasts through a reload and a new game", async (t) => {
+  const { page, click, text, settle } = await challenge(t, "tactics/game.yaml", "--doctrine", "easy");
+  const askedOf = async () => {
+    const [call] = await Promise.all([page.waitForRequest("**/Decide"), click("#end")]);
+    assert.equal(await text("error"), "");
+    return call.postDataJSON().match.doctrine.base;
+  };
+  assert.equal(await page.inputValue("#level"), "easy");
+  assert.equal(await askedOf(), "easy");
+  await page.selectOption("#level", "hard");
+  await settle();
+  assert.equal(await askedOf(), "hard");
+  await page.reload();
+  await settle();
+  await click("#restart");
+  assert.equal(await page.inputValue("#level"), "hard");
+});
+
 test("a strike does what was forecast, and names stay text", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "turnmesh-browser-"));
   t.after(() => rmSync(folder, { recursive: true }));
