@@ -13,9 +13,6 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-// idleSteps is how near a guard keeps while no enemy is about. Any nearer, and it would box its ward in.
-const idleSteps = 2
-
 // Direction is one turn's directives, worked out.
 type Direction struct {
 	// World is what the turn's orders are held to: it has the limits, and only the money that may be spent.
@@ -55,8 +52,7 @@ func Read(r *rules.Rules, w *world.World, side int32, in *api.Observation) (*Dir
 	if w.Board.IsGraph() {
 		return d, d.onGraph()
 	}
-	d.onGrid()
-	return d, nil
+	return d, d.onGrid()
 }
 
 func (d *Direction) reserve(money int32) {
@@ -67,7 +63,7 @@ func (d *Direction) reserve(money int32) {
 	}
 }
 
-func (d *Direction) onGrid() {
+func (d *Direction) onGrid() error {
 	w := d.World
 	var shown []world.Directive
 	var handsOff, rooted []world.Ban
@@ -76,7 +72,9 @@ func (d *Direction) onGrid() {
 		wish := &d.wishes[i]
 		u, guards := &w.Units[wish.unit], wish.reason == reasonGuard && wish.centre != board.Nowhere
 		if guards {
-			watch.post(wish)
+			if err := watch.post(wish); err != nil {
+				return err
+			}
 		}
 		row := world.Directive{Unit: u.ID, Post: wish.centre, Range: wish.Radius, Guards: world.Flag(guards), HandsOff: world.Flag(wish.handsOff)}
 		if wish.target != world.Nobody {
@@ -106,6 +104,7 @@ func (d *Direction) onGrid() {
 	}
 	d.Shown.Directives = shown
 	d.Shown.AddBans(rooted...)
+	return nil
 }
 
 func (z zone) holds(b *board.Board, c board.Cell) bool { return b.Within(z.centre, c, z.Radius) }
@@ -128,58 +127,4 @@ func (d *Direction) Admits(o *world.Offer) bool {
 		return true
 	}
 	return d.World.DirectiveOf(&d.World.Units[o.Unit]).HandsOff == 0 && (o.Free || !d.Marches(o.Unit))
-}
-
-// watch finds the enemies that guards should meet.
-type watch struct {
-	*Direction
-	nearest map[zone]int32
-}
-
-// post draws a guard's zone in while all is quiet, and otherwise sets it on the nearest intruder.
-func (g *watch) post(wish *wish) {
-	intruder, known := g.nearest[wish.zone]
-	if !known {
-		if intruder = g.intruder(wish.zone); g.nearest == nil {
-			g.nearest = map[zone]int32{}
-		}
-		g.nearest[wish.zone] = intruder
-	}
-	if wish.alarmed = intruder != world.Nobody; !wish.alarmed && wish.Extent() > idleSteps {
-		wish.Radius = board.Radius{Steps: idleSteps}
-	}
-	if wish.target == world.Nobody {
-		wish.target = intruder
-	}
-}
-
-// intruder gives the enemy nearest a zone's centre, of those in view that could soon strike into it, or Nobody.
-func (g *watch) intruder(z zone) int32 {
-	w, nearest, least := g.World, int32(world.Nobody), int32(0)
-	for i := range w.Units {
-		u := &w.Units[i]
-		if u.Age > 0 || !g.rules.Foes(g.side, u.Side) || u.Cell == z.centre && g.rules.Units[u.Type].Immobile {
-			continue
-		}
-		if steps := w.Board.Steps(u.Cell, z.centre); steps <= z.Extent()+g.menace(u) && (nearest == world.Nobody || steps < least) {
-			nearest, least = int32(i), steps
-		}
-	}
-	return nearest
-}
-
-// menace is roughly how many cells away an enemy can do harm in its next turn or two.
-func (g *watch) menace(u *world.Unit) int32 {
-	const leastStride = 2
-	spec, reach := g.rules.Spec.GetUnitTypes()[u.Type], int32(0)
-	if weapon := g.rules.Kits[u.Type].Weapon; weapon != nil {
-		reach = weapon.Range.Extent()
-	}
-	if combat := rules.Find[*rules.Outnumber](g.rules); combat != nil {
-		reach = max(reach, combat.Range.Extent())
-	}
-	if spec.GetImmobile() {
-		return reach
-	}
-	return reach + max(cmp.Or(spec.GetSteps(), spec.GetSpeed()), leastStride)
 }

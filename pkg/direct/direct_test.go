@@ -55,7 +55,7 @@ var kinds = []kind{
 	{"by speed", "speed: 3, " + armed, "", "initiative: {}", true},
 }
 
-func (k kind) file(t *testing.T, units, side string, changes ...string) *games.File {
+func (k kind) file(t testing.TB, units, side string, changes ...string) *games.File {
 	t.Helper()
 	text := fmt.Sprintf(yard, k.traits, k.builder, k.phases)
 	if k.name == "by speed" { // its boards are at most 16 cells wide

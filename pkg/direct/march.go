@@ -39,7 +39,8 @@ func (d *Direction) pull() {
 		return
 	}
 	s := d.newSurveyor(w)
-	for _, p := range s.parties(d.marchers, (*wish).aim) {
+	ready := slices.DeleteFunc(slices.Clone(d.marchers), func(wish *wish) bool { return !d.rules.CanStep(&w.Units[wish.unit]) })
+	for _, p := range s.parties(ready, (*wish).aim) {
 		s.survey(p)
 		for _, wish := range p.units {
 			s.slope(wish.unit, wish.reason, marchGain)

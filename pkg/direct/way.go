@@ -1,6 +1,7 @@
 package direct
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,6 +15,8 @@ const (
 	surveyWork = 4 << 20
 	// settled is the turns for which a unit must have stood still to be walked round, not waited for.
 	settled = 2
+	// One path is reckoned to cost a search of the square on its length, divided by this.
+	searchedShare = 8
 	// noWay is added to the distance of a cell from which there is none.
 	noWay = 1 << 24
 )
@@ -131,6 +134,9 @@ func (s *surveyor) forget() {
 // spread searches outwards from the zone, further each time, and reports whether it met the whole party.
 func (s *surveyor) spread(finder *path.Finder, roundUnits bool) bool {
 	w, ends, limit := s.world, s.ends(roundUnits), int32(0)
+	if len(s.party.units) == 1 && len(ends) > 0 && s.trace(finder, ends) {
+		return true
+	}
 	for _, wish := range s.party.units {
 		limit = max(limit, w.Board.Steps(w.Units[wish.unit].Cell, s.party.centre))
 	}
@@ -147,6 +153,22 @@ func (s *surveyor) spread(finder *path.Finder, roundUnits bool) bool {
 		}
 	}
 	return false
+}
+
+// trace measures one shortest way for a party of one, which is far less work than a field. It reports whether there is one.
+func (s *surveyor) trace(finder *path.Finder, ends []board.Cell) bool {
+	w, from := s.world, s.world.Units[s.party.units[0].unit].Cell
+	end := slices.MinFunc(ends, func(a, b board.Cell) int { return cmp.Compare(w.Board.Squared(from, a), w.Board.Squared(from, b)) })
+	if _, found := finder.Path(from, end); !found {
+		return false
+	}
+	s.listed = finder.AppendSteps(s.listed)
+	s.work += min(len(s.listed)*len(s.listed)/searchedShare, w.Board.Size)
+	left := float32(1)
+	for _, c := range slices.Backward(s.listed) {
+		s.dist[c], left = left, left+float32(s.party.costs[w.Terrain[c]])
+	}
+	return true
 }
 
 // ends lists the cells of the zone that the party could stand on or, if it has none, the nearest outside it.
