@@ -57,6 +57,6 @@ func oddsTasks(l *lab) (tasks []task) {
 
 func (in input) odds(w *stopwatch, _ *venue) (_, _ proto.Message, err error) {
 	p, err := in.game.position(in.lab, in.size)
-	w.cells, w.units = int(p.GetBoard().GetWidth()*p.GetBoard().GetHeight())+len(p.GetBoard().GetNodes()), len(p.GetStart().GetUnits())
+	w.cells, w.units = int(p.GetBoard().GetWidth()*p.GetBoard().GetHeight())+len(p.GetBoard().GetNodes()), float64(len(p.GetStart().GetUnits()))
 	return &api.OddsRequest{Rules: p.GetRules(), Board: p.GetBoard(), Observation: p.GetStart(), Trials: oddsTrials, Seed: in.seed}, new(api.OddsResponse), err
 }

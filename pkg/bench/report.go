@@ -27,7 +27,7 @@ func (n Name) String() string {
 type Row struct {
 	Name
 	Cells      int     `json:"cells,omitempty"`
-	Units      int     `json:"units,omitempty"`
+	Units      float64 `json:"units,omitempty"` // the mean
 	Runs       int     `json:"runs"`
 	Median     float64 `json:"median_ms"`
 	P99        float64 `json:"p99_ms"`
@@ -57,7 +57,7 @@ func (r *Report) Print(out io.Writer) error {
 	for _, row := range r.Rows {
 		fmt.Fprint(table, row.Name)
 		for _, value := range []float64{
-			float64(row.Cells), float64(row.Units), float64(row.Runs), row.Median, row.P99, row.CPU, row.Allocated, row.Resident, row.Iterations,
+			float64(row.Cells), row.Units, float64(row.Runs), row.Median, row.P99, row.CPU, row.Allocated, row.Resident, row.Iterations,
 		} {
 			fmt.Fprint(table, "\t", figure(value))
 		}

@@ -143,5 +143,5 @@ func (s *scene) describe(w *stopwatch) {
 	for _, truth := range s.truth[1:] {
 		units += len(truth.Units)
 	}
-	w.cells, w.units = s.truth[0].Board.Size, units/len(s.truth[1:])
+	w.cells, w.units = s.truth[0].Board.Size, float64(units)/float64(len(s.truth[1:]))
 }

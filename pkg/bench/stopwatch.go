@@ -13,7 +13,8 @@ type stopwatch struct {
 	times               []time.Duration
 	cpu                 time.Duration
 	allocated, resident uint64
-	cells, units        int
+	cells               int
+	units               float64
 	iterations          int64
 }
 

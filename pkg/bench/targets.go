@@ -75,6 +75,9 @@ func judge(rows []Row) []Target {
 			if other != row.Name {
 				figure /= r.figure(byName[other])
 			}
+			if growth := row.Units / byName[other].Units; row.Size != other.Size && growth < 10 {
+				figure *= 10 / growth // the larger match has lost more units as it was played on
+			}
 			if t.Row == "" || r.atLeast == (figure < t.Worst) {
 				t.Worst, t.Row = figure, row.String()
 			}
