@@ -320,5 +320,49 @@ func (f *Finder) Nearest(from board.Cell, targets []board.Cell, count int, limit
 	return f.targets[:max(0, min(count, len(f.targets)))]
 }
 
+// SpreadTo is Spread that goes only a margin beyond the furthest target that it can reach. Reached then gives the distances.
+func (f *Finder) SpreadTo(sources, targets []board.Cell, margin float64) {
+	f.spreadTo(sources, targets, margin, false)
+}
+
+// GatherTo is SpreadTo with distances to the nearest source.
+func (f *Finder) GatherTo(sources, targets []board.Cell, margin float64) {
+	f.spreadTo(sources, targets, margin, true)
+}
+
+func (f *Finder) spreadTo(sources, targets []board.Cell, margin float64, backward bool) {
+	f.begin(sources...)
+	s, left := f.weighted(), 0
+	for _, c := range targets {
+		if f.flags[c] == 0 && slices.ContainsFunc(sources, func(source board.Cell) bool { return f.m.Joined(source, c) }) {
+			f.flags[c] = isTarget
+			left++
+		}
+	}
+	if furthest := int64(0); left > 0 {
+		s.spread(sources, unbounded, backward, func(c board.Cell) {
+			if f.flags[c] == isTarget {
+				if furthest, left = max(furthest, s.dist[c]), left-1; left == 0 {
+					s.bound = furthest + f.m.bound(margin)
+				}
+			}
+		})
+	}
+	for _, c := range targets {
+		f.flags[c] &^= isTarget
+	}
+}
+
+// Reached gives the distance of any cell after SpreadTo or GatherTo, or false if it lies beyond where they went.
+func (f *Finder) Reached(c board.Cell) (distance float64, reached bool) {
+	if dist := f.search.dist[c]; dist >= 0 && dist <= f.search.bound {
+		return f.m.length(dist), true
+	}
+	return 0, false
+}
+
+// Work is how many cells the last SpreadTo or GatherTo came to.
+func (f *Finder) Work() int { return len(f.search.reached) }
+
 // Choose makes AppendSteps and AppendWaypoints give the way to one of the cells that Nearest listed.
 func (f *Finder) Choose(target board.Cell) { f.goal = target }

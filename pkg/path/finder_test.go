@@ -259,3 +259,21 @@ func TestPreparingStopsWhenCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestASearchToTargetsGoesAMarginBeyondThem(t *testing.T) {
+	eachSetting(t, func(t *testing.T, dice *rand.Rand, p *plain, f *Finder) {
+		sources, targets, margin, inward := p.pick(dice, 2), p.pick(dice, 3), float64(dice.IntN(4)), dice.IntN(2) == 0
+		want, furthest := p.startingAt(sources...).distances(inward, sources...), -1.0
+		map[bool]func(_, _ []board.Cell, _ float64){false: f.SpreadTo, true: f.GatherTo}[inward](sources, targets, margin)
+		for _, c := range targets {
+			if !math.IsInf(want[c], 1) {
+				furthest = max(furthest, want[c]+margin)
+			}
+		}
+		for c, dist := range want {
+			if got, reached := f.Reached(board.Cell(c)); reached && !same(got, dist) || !reached && dist < furthest-1e-3 {
+				t.Fatalf("cell %d is at %v, within %v, but got %v, %v", c, dist, furthest, got, reached)
+			}
+		}
+	})
+}

@@ -1,6 +1,8 @@
 package sortie
 
 import (
+	"slices"
+
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/search"
@@ -51,6 +53,7 @@ type Marshal struct {
 
 	t       *rules.Theatre
 	targets []int32
+	near    []int32
 	quick   bool // position counts for nothing, as in a turn that is only imagined
 	best    Step
 }
@@ -187,14 +190,28 @@ func (m *Marshal) sight(unit int32) bool {
 		}
 		reach = max(reach, steps)
 	}
-	m.targets = m.targets[:0]
-	for i := range w.Units {
-		if other := &w.Units[i]; t.Foes(u.Side, other.Side) && other.Health > 0 && other.Age == 0 && w.Board.Steps(u.Cell, other.Cell) <= reach {
-			m.targets = append(m.targets, int32(i))
+	isTarget := func(other *world.Unit) bool { return t.Foes(u.Side, other.Side) && other.Health > 0 && other.Age == 0 }
+	if m.targets = m.targets[:0]; fewerThanCells(len(w.Units), reach) {
+		for i := range w.Units {
+			if other := &w.Units[i]; isTarget(other) && w.Board.Steps(u.Cell, other.Cell) <= reach {
+				m.targets = append(m.targets, int32(i))
+			}
 		}
+	} else if reach > 0 {
+		w.Board.Spans(u.Cell, board.Radius{Steps: reach}, func(from, to board.Cell) {
+			for c := from; c < to; c++ {
+				if other := t.UnitAt(c); other != world.Nobody && isTarget(&w.Units[other]) {
+					m.targets = append(m.targets, other)
+				}
+			}
+		})
+		slices.Sort(m.targets)
 	}
 	return len(m.targets) > 0
 }
+
+// fewerThanCells reports whether it is quicker to measure to some items than to look on the cells within some steps.
+func fewerThanCells(items int, steps int32) bool { return items <= 32+int(steps*steps) }
 
 // Choose finds a unit's best order in the position as it has been played.
 func (m *Marshal) Choose(unit int32) Step {
@@ -263,13 +280,13 @@ func (m *Marshal) weighStrikes(unit, victim int32, roaming *rules.Roaming, cells
 func (m *Marshal) mightCapture(unit int32) bool {
 	w := m.t.World
 	u := &w.Units[unit]
-	for i := range w.Sites {
+	steps := m.t.Steps(u)
+	m.near = m.sites.AppendNear(m.near[:0], u.Cell, steps)
+	return slices.ContainsFunc(m.near, func(i int32) bool {
 		site := &w.Sites[i]
-		if capture := m.t.Captures[site.Type]; capture != nil && capture.By[u.Type] && m.t.Foes(u.Side, site.Side) && w.Board.Steps(u.Cell, site.Cell) <= m.t.Steps(u) {
-			return true
-		}
-	}
-	return false
+		capture := m.t.Captures[site.Type]
+		return capture != nil && capture.By[u.Type] && m.t.Foes(u.Side, site.Side) && w.Board.Steps(u.Cell, site.Cell) <= steps
+	})
 }
 
 func (m *Marshal) weighMove(unit int32, c board.Cell) {

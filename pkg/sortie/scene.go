@@ -33,6 +33,7 @@ type Scene struct {
 	Worth, Prize []float32
 
 	atlas
+	nearby
 	aims    []aim
 	berths  []bool  // by cell: a unit that stops here is in the way of a build, or of a unit directed here
 	menace  []int32 // by cell: 1 + the index of its first link
@@ -63,6 +64,7 @@ func NewScene(r *rules.Rules, w *world.World, side int32, given []world.Order) *
 	}
 	s.appraise()
 	s.inTurn(s.Enemies)
+	s.index()
 	return s
 }
 

@@ -45,7 +45,7 @@ func (m *Marshal) Command(steps []Step, units []int32) []Step {
 		if step.Find(world.Strike) != nil {
 			step.Gain = max(step.Gain, 0) * float32(1+world.Flag(step.Find(world.Move) == nil))
 		} else if a := &m.aims[unit]; a.gain != 0 {
-			step.Gain = -1 - a.From(m.World.Units[unit].Cell)/m.Pace(unit)
+			step.Gain = -1 - a.start/m.Pace(unit)
 		}
 		steps = append(steps, step)
 	}

@@ -24,8 +24,10 @@ func survey(t *engine.Turn, p *doctrine.MarchParams) {
 // refine sends all that battle and the planner have left to the planner's goals.
 func refine(t *engine.Turn, p *doctrine.MarchParams) {
 	s := sortie.Open(t, sortie.MarchTier)
-	s.Watch()
-	march(t, s, p)
+	if len(s.Free) > 0 {
+		s.Watch()
+		march(t, s, p)
+	}
 }
 
 func march(t *engine.Turn, s *sortie.Scene, p *doctrine.MarchParams) {

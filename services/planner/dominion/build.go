@@ -40,8 +40,10 @@ func (c *council) build() {
 	}
 	var builds []sortie.Step
 	var berths []board.Cell
+	c.muster()
 	for range mostBuilds {
-		merit, reasons := c.merits()
+		surplus, reasons := c.merits()
+		c.lessCosts(surplus)
 		best, bestYard, most := sortie.Step{}, -1, float32(0)
 		slots := 0
 		for _, y := range yards {
@@ -49,17 +51,16 @@ func (c *council) build() {
 		}
 		for i, y := range yards {
 			for _, made := range y.Types {
-				berths = t.Berths(berths[:0], y.Builder, y.cell, made)
-				if len(berths) == 0 || c.Rules.Units[made].Cost > *y.purse || !c.World.MayBuild(made) {
+				gain := surplus[made]
+				if gain <= 0 || c.Rules.Units[made].Cost > *y.purse {
+					continue
+				}
+				if berths = t.Berths(berths[:0], y.Builder, y.cell, made); len(berths) == 0 {
 					continue
 				}
 				at := slices.MinFunc(berths, func(a, b board.Cell) int { return int(remoteness(a) - remoteness(b)) })
-				gain := c.surplus(merit, made)
-				if gain <= 0 {
-					continue
-				}
 				// Of equal choices, take the yard nearest the front that wastes the fewest other options.
-				rank := gain + c.leftover(merit, y, *y.purse-c.Rules.Units[made].Cost, slots-1) -
+				rank := gain + c.leftover(surplus, y, *y.purse-c.Rules.Units[made].Cost, slots-1) -
 					1e-4*float32(remoteness(at)) - 1e-2*float32(len(y.Types))
 				order := y.order(made, at)
 				if (bestYard < 0 || rank > most) && !c.World.Forbids(&order) {
@@ -130,28 +131,35 @@ func (c *council) remoteness(from board.Cell) int32 {
 	if len(c.Enemies) == 0 {
 		return b.Steps(from, b.At(b.Width/2, b.Height/2))
 	}
-	steps := int32(math.MaxInt32)
-	for _, enemy := range c.Enemies {
-		steps = min(steps, b.Steps(from, c.World.Units[enemy].Cell))
-	}
-	return steps
+	return b.Steps(from, c.unitCell(c.NearestEnemies(from, 1, func(*world.Unit) bool { return true })[0]))
 }
 
-// surplus is what building a type gains over keeping the money. Money that piles up is worth less.
-func (c *council) surplus(merit []float32, made int32) float32 {
-	thrift, cost := float32(c.Thrift), float32(c.Rules.Units[made].Cost)
+// lessCosts turns each type's merit into what building it gains over keeping the money. Money that piles up is worth less.
+func (c *council) lessCosts(merit []float32) {
+	thrift := float32(c.Thrift)
 	dearest := slices.MaxFunc(c.Rules.Units, func(a, b world.UnitType) int { return int(a.Cost - b.Cost) }).Cost
 	if money := c.World.Sides[c.Side].Money; money > dearest {
 		thrift *= float32(dearest) / float32(money)
 	}
-	return merit[made] - thrift*c.Coin*cost
+	for made := range merit {
+		if merit[made] -= thrift * c.Coin * float32(c.Rules.Units[made].Cost); !c.World.MayBuild(int32(made)) {
+			merit[made] = 0
+		}
+	}
 }
 
+// bulk is what each number of builds of one type gains, as a multiple of the first.
+var bulk = func() (gains [256]float32) {
+	for count := range gains {
+		gains[count] = float32(math.Pow(float64(count), 0.8))
+	}
+	return gains
+}()
+
 // leftover estimates what some money gains in some more builds, all of one type.
-func (c *council) leftover(merit []float32, y yard, money int32, slots int) (most float32) {
+func (c *council) leftover(surplus []float32, y yard, money int32, slots int) (most float32) {
 	for _, made := range y.Types {
-		count := float64(min(int(money/c.Rules.Units[made].Cost), slots) * int(world.Flag(c.World.MayBuild(made))))
-		most = max(most, c.surplus(merit, made)*float32(math.Pow(count, 0.8)))
+		most = max(most, surplus[made]*bulk[max(min(int(money/c.Rules.Units[made].Cost), slots, len(bulk)-1), 0)])
 	}
 	return most
 }
@@ -159,6 +167,7 @@ func (c *council) leftover(merit []float32, y yard, money int32, slots int) (mos
 // merits gives what one more unit of each type is worth, and why.
 func (c *council) merits() (merit []float32, reasons []string) {
 	r := c.Rules
+	c.count()
 	foes, weights := c.enemyArmy()
 	power, best := make([]float64, len(r.Units)), 1e-9
 	for made := range r.Units {
@@ -188,20 +197,8 @@ func (c *council) merits() (merit []float32, reasons []string) {
 // enemyArmy gives each type's share of the enemy's numbers, and its share of the blows that our next
 // unit should deal: more for the types that our army can do least about.
 func (c *council) enemyArmy() (shares, weights []float32) {
-	r, w := c.Rules, c.World
-	shares, weights = make([]float32, len(r.Units)), make([]float32, len(r.Units))
-	answered, total := make([]float32, len(r.Units)), float32(0)
-	for i := range w.Units {
-		u := &w.Units[i]
-		fit := float32(u.Health) / float32(r.Units[u.Type].Health)
-		if c.Counters > 0 && c.Start.Foes(c.Side, u.Side) {
-			shares[u.Type] += fit
-			total += fit * r.Units[u.Type].Worth
-		}
-		for foe := 0; c.Counters > 0 && u.Side == c.Side && foe < len(answered); foe++ {
-			answered[foe] += fit * c.Dealt[u.Type][foe]
-		}
-	}
+	r, answered, total := c.Rules, c.answered, c.enemyWorth
+	shares, weights = slices.Clone(c.enemyNumbers), make([]float32, len(r.Units))
 	var shareSum, weightSum float32
 	for foe := range shares {
 		shares[foe] += max(total*unbuilt, 1) / r.Units[foe].Worth
@@ -216,28 +213,10 @@ func (c *council) enemyArmy() (shares, weights []float32) {
 
 // takings is what one more unit of a type is worth for the sites that it could take.
 func (c *council) takings(made int32) float32 {
-	w := c.World
-	var open, prize float32
-	var capture *rules.Capture
-	for i := range w.Sites {
-		site := &w.Sites[i]
-		if by := c.Start.Captures[site.Type]; by != nil && by.By[made] && (site.Side == world.Nobody || c.Start.Foes(c.Side, site.Side)) {
-			share := float32(0.25) // of the enemy's sites, and half of the others, may be ours one day
-			if site.Side == world.Nobody {
-				share = 0.5
-			}
-			open, prize, capture = open+share, prize+share*c.modest(int32(i)), by
-		}
-	}
-	if capture == nil {
+	o := &c.openings[made]
+	if o.capture == nil {
 		return 0
 	}
-	var takers float32
-	for i := range w.Units {
-		if u := &w.Units[i]; u.Side == c.Side && capture.By[u.Type] {
-			takers += min(float32(u.Health)/float32(c.Rules.Units[u.Type].Health), 1)
-		}
-	}
 	steps := float32(c.Start.Gaits[made].Steps)
-	return takerShare * prize / open * max(1-takers/(open+1), 0) * steps / (steps + 1)
+	return takerShare * o.prize / o.open * max(1-o.takers/(o.open+1), 0) * steps / (steps + 1)
 }

@@ -34,14 +34,21 @@ type council struct {
 	turn       *engine.Turn
 	directed   []bool // by unit
 	leastPrize float32
+
+	census
+	cells []board.Cell
+	costs []float32
 }
 
 func survey(t *engine.Turn, p *doctrine.DominionParams) {
-	c := &council{sortie.Open(t, sortie.RecruitTier), p, t, make([]bool, len(t.World.Units)), 0}
+	c := &council{Scene: sortie.Open(t, sortie.RecruitTier), DominionParams: p, turn: t, directed: make([]bool, len(t.World.Units))}
+	defer c.Release()
 	if len(c.Prize) > 0 {
 		c.leastPrize = slices.Min(c.Prize)
 	}
-	c.Watch()
+	if slices.ContainsFunc(c.Free, c.needsGround) {
+		c.Watch()
+	}
 	c.sendBuildersHome()
 	if p.Spread > 0 {
 		c.shareSites()
@@ -62,34 +69,24 @@ func (c *council) send(unit int32, to board.Cell, gain float32, reason string) {
 	c.turn.Report.Goals = append(c.turn.Report.Goals, &api.Goal{Unit: unit, Cell: int32(to), Gain: gain / c.Pace(unit), Reason: reason})
 }
 
-// discount is what a gain at a cell is worth to a unit for the turns that it takes to get there.
-func (c *council) discount(unit int32, to board.Cell) float32 {
-	u := &c.World.Units[unit]
-	field := c.Field(u.Type, to)
-	turns := float64(field.From(u.Cell) / c.Pace(unit))
-	return float32(math.Pow(fading, min((turns+math.Ceil(turns))/2, 40)))
-}
-
-// nearest keeps the few of some items whose cells are nearest a unit.
-func (c *council) nearest(unit int32, items []int32, cell func(int32) board.Cell) []int32 {
-	from, b := c.World.Units[unit].Cell, c.World.Board
-	if len(items) > candidates {
-		slices.SortStableFunc(items, func(x, y int32) int { return int(b.Steps(from, cell(x)) - b.Steps(from, cell(y))) })
+// discounts is what a gain at each of some cells is worth to a unit, for the turns that it takes to get there.
+// It is valid until the next call.
+func (c *council) discounts(unit int32, items []int32, cell func(int32) board.Cell) []float32 {
+	c.cells = c.cells[:0]
+	for _, item := range items {
+		c.cells = append(c.cells, cell(item))
 	}
-	return items[:min(len(items), candidates)]
+	c.costs = c.AppendCosts(c.costs[:0], unit, c.cells)
+	for i, cost := range c.costs {
+		turns := float64(cost / c.Pace(unit))
+		c.costs[i] = float32(math.Exp(math.Log(fading) * min((turns+math.Ceil(turns))/2, 40)))
+	}
+	return c.costs
 }
 
 func (c *council) siteCell(site int32) board.Cell { return c.World.Sites[site].Cell }
 
-// sitesWhere lists the few sites nearest a unit that pass a test.
-func (c *council) sitesWhere(unit int32, fits func(*world.Site) bool) (sites []int32) {
-	for i := range c.World.Sites {
-		if site := &c.World.Sites[i]; fits(site) && c.World.MaySend(&c.World.Units[unit], site.Cell) {
-			sites = append(sites, int32(i))
-		}
-	}
-	return c.nearest(unit, sites, c.siteCell)
-}
+func (c *council) unitCell(unit int32) board.Cell { return c.World.Units[unit].Cell }
 
 // shareSites matches units to the sites that they can take, one to a site, for the greatest total gain.
 func (c *council) shareSites() {
@@ -98,15 +95,19 @@ func (c *council) shareSites() {
 	var units []int32
 	for _, unit := range c.Free {
 		u := &w.Units[unit]
-		sites := c.sitesWhere(unit, func(s *world.Site) bool { return c.Start.Prize(unit, s.Cell) != nil })
-		if len(sites) == 0 || c.directed[unit] || c.VitalUnit[u.Type] {
+		if c.directed[unit] || c.VitalUnit[u.Type] {
+			continue
+		}
+		sites := c.NearestPrizes(unit, candidates, func(int32) bool { return true })
+		if len(sites) == 0 {
 			continue
 		}
 		units = append(units, unit)
 		problem.AddWorker()
 		problem.Offer(int32(len(w.Sites))+unit, 0)
-		for _, site := range sites {
-			gain := c.modest(site) * c.discount(unit, c.siteCell(site)) / float32(math.Sqrt(float64(c.Worth[unit]+1)))
+		for i, discount := range c.discounts(unit, sites, c.siteCell) {
+			site := sites[i]
+			gain := c.modest(site) * discount / float32(math.Sqrt(float64(c.Worth[unit]+1)))
 			if c.siteCell(site) == u.Cell {
 				gain *= 2
 			}
@@ -145,11 +146,13 @@ func (c *council) mend(unit int32) bool {
 		return false
 	}
 	best, most := board.Nowhere, float32(fading*fading*fading)
-	for _, site := range c.sitesWhere(unit, func(s *world.Site) bool {
-		return s.Side == c.Side && c.Heals[s.Type] && c.Rules.Yards[s.Type] == nil
-	}) {
-		if near := c.discount(unit, c.siteCell(site)); near > most {
-			best, most = c.siteCell(site), near
+	sites := c.NearestSites(unit, candidates, func(site int32) bool {
+		s := &c.World.Sites[site]
+		return s.Side == c.Side && c.Heals[s.Type] && c.Rules.Yards[s.Type] == nil && c.World.MaySend(u, s.Cell)
+	})
+	for i, near := range c.discounts(unit, sites, c.siteCell) {
+		if near > most {
+			best, most = c.siteCell(sites[i]), near
 		}
 	}
 	if best != board.Nowhere {
@@ -161,16 +164,16 @@ func (c *council) mend(unit int32) bool {
 // hunt sends a unit after the enemy that it would gain most by, soonest.
 func (c *council) hunt(unit int32) bool {
 	w, u := c.World, &c.World.Units[unit]
-	prey := slices.DeleteFunc(slices.Clone(c.Enemies), func(enemy int32) bool { return c.Dealt[u.Type][w.Units[enemy].Type] == 0 })
+	prey := c.NearestEnemies(u.Cell, candidates, func(enemy *world.Unit) bool { return c.Dealt[u.Type][enemy.Type] != 0 })
 	best, most := int32(world.Nobody), float32(0)
-	for _, enemy := range c.nearest(unit, prey, func(enemy int32) board.Cell { return w.Units[enemy].Cell }) {
-		other := &w.Units[enemy]
+	for i, discount := range c.discounts(unit, prey, c.unitCell) {
+		enemy, other := prey[i], &w.Units[prey[i]]
 		stake := c.Rules.WorthOf(w, other)
 		if c.Start.Prize(enemy, other.Cell) != nil {
 			stake += c.Prize[c.Start.SiteAt(other.Cell)]
 		}
 		dealt := c.Dealt[u.Type][other.Type] * stake
-		gain := max(dealt-c.Returned[u.Type][other.Type]*c.Worth[unit], dealt/10) * c.discount(unit, other.Cell)
+		gain := max(dealt-c.Returned[u.Type][other.Type]*c.Worth[unit], dealt/10) * discount
 		if gain > most {
 			best, most = enemy, gain
 		}
@@ -202,15 +205,21 @@ func (c *council) explore(unit int32) {
 	}
 }
 
+// needsGround reports whether a unit builds only from certain terrain.
+func (c *council) needsGround(unit int32) bool {
+	builder := c.Rules.Kits[c.World.Units[unit].Type].Builder
+	return builder != nil && builder.From != nil
+}
+
 // sendBuildersHome draws each builder that needs certain ground to the nearest such cell.
 func (c *council) sendBuildersHome() {
 	w := c.World
 	for _, unit := range c.Free {
-		u := &w.Units[unit]
-		builder := c.Rules.Kits[u.Type].Builder
-		if builder == nil || builder.From == nil {
+		if !c.needsGround(unit) {
 			continue
 		}
+		u := &w.Units[unit]
+		builder := c.Rules.Kits[u.Type].Builder
 		best := board.Nowhere
 		for cell := range board.Cell(w.Board.Size) {
 			if builder.From[w.Terrain[cell]] && (best == board.Nowhere || w.Board.Steps(u.Cell, cell) < w.Board.Steps(u.Cell, best)) {
