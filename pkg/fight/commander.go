@@ -13,6 +13,9 @@ import (
 // contactMargin is how far beyond a weapon's reach a fight begins: a step by each unit.
 const contactMargin = 2.9
 
+// fewFoes is how many enemies are quicker to go through than to index.
+const fewFoes = 64
+
 // Commander writes one side's orders for one turn, unit by unit in the sequence in which they act.
 // It keeps count of the cells taken and the damage dealt, so its orders are legal together and waste
 // no shot on the dead. Once warm it does not allocate. It is for one goroutine.
@@ -36,13 +39,21 @@ type Commander struct {
 	foes    []foe
 	hazards []hazard
 
+	// Past fewFoes, foes and hazards are found by where they are.
+	index, auras board.Index
+	all          [fewFoes]int32
+	found        []int32
+	widest       int32 // in cells: of any contact
+	widestAura   int32
+
 	// The unit being drilled.
-	unit  int32
-	me    *world.Unit
-	here  spot
-	bound bool   // the game may have narrowed its choices
-	near  []*foe // in contact with it
-	prey  *foe   // the one to close on, or nil
+	unit   int32
+	me     *world.Unit
+	here   spot
+	bound  bool   // the game may have narrowed its choices
+	near   []*foe // in contact with it
+	prey   *foe   // the one to close on, or nil
+	sought bool   // no foe that has not been weighed could be better prey
 }
 
 // foe is an enemy unit as the orders so far will leave it.
@@ -79,6 +90,13 @@ func (s *Stats) NewCommander(w *world.World) *Commander {
 	for _, kind := range s.Rules.Units {
 		c.sight = append(c.sight, cmp.Or(kind.Sight, board.Radius{Squared: int32(math.Round(float64(longest * longest)))}))
 	}
+	for i := range c.all {
+		c.all[i] = int32(i)
+	}
+	c.widest = int32(Root(c.WidestContact())) + 1
+	for _, aura := range s.Auras {
+		c.widestAura = max(c.widestAura, aura.Range.Extent())
+	}
 	return c
 }
 
@@ -107,8 +125,22 @@ func (c *Commander) Begin(w *world.World, side int32) []int32 {
 			}
 		}
 	}
+	if len(c.foes) > fewFoes {
+		c.indexFoes()
+	}
 	slices.SortFunc(c.own, func(a, b int32) int { return cmp.Compare(w.Units[a].ID, w.Units[b].ID) })
 	return c.own
+}
+
+func (c *Commander) indexFoes() {
+	c.index.Reset(c.board, len(c.foes))
+	for i := range c.foes {
+		c.index.Add(int32(i), c.foes[i].cell)
+	}
+	c.auras.Reset(c.board, len(c.hazards))
+	for i := range c.hazards {
+		c.auras.Add(int32(i), c.hazards[i].cell)
+	}
 }
 
 // structuresLast makes a unit turn from a structure beside it to an enemy a few cells away.
@@ -119,8 +151,25 @@ const structuresLast = 12
 func (c *Commander) Look(unit int32) (inContact bool) {
 	c.unit, c.me, c.bound = unit, &c.world.Units[unit], c.world.Directed()
 	c.here, c.near, c.prey = c.spot(c.me.Cell), c.near[:0], nil
+	if c.sought = len(c.foes) <= fewFoes; c.sought {
+		c.weigh(c.all[:len(c.foes)], true)
+	} else {
+		extent := c.widest
+		if c.OwnSight {
+			extent = c.Sight(c.me)
+		}
+		c.sought = c.weigh(c.foesNear(c.me.Cell, extent), true) <= extent*extent || c.OwnSight
+	}
+	if c.bound {
+		c.heed()
+	}
+	return len(c.near) > 0
+}
+
+// weigh goes through some foes for the unit's prey, and perhaps for those in contact. It gives the prey's squared distance.
+func (c *Commander) weigh(foes []int32, listNear bool) (least int32) {
 	bite, contact, least := c.Types[c.me.Type].Bite, c.contact[c.me.Type], int32(math.MaxInt32)
-	for i := range c.foes {
+	for _, i := range foes {
 		f := &c.foes[i]
 		g := c.gap(c.here, f.spot)
 		squared := g.squared()
@@ -131,24 +180,43 @@ func (c *Commander) Look(unit int32) (inContact bool) {
 		if !near && (c.OwnSight || squared >= least) || f.left <= 0 {
 			continue
 		}
-		if near && (bite[f.Type] > 0 || c.Types[f.Type].Bite[c.me.Type] > 0) {
+		if near && listNear && (bite[f.Type] > 0 || c.Types[f.Type].Bite[c.me.Type] > 0) {
 			c.near = append(c.near, f)
 		}
 		if squared += f.remote; squared < least && bite[f.Type] > 0 {
 			c.prey, least = f, squared
 		}
 	}
-	if c.bound {
-		c.heed()
+	return least
+}
+
+// foesNear lists at least the foes within some columns and rows of a cell, until the next call.
+func (c *Commander) foesNear(cell board.Cell, extent int32) []int32 {
+	if len(c.foes) <= fewFoes {
+		return c.all[:len(c.foes)]
 	}
-	return len(c.near) > 0
+	c.found = c.index.AppendNear(c.found[:0], cell, extent)
+	return c.found
+}
+
+// quarry is the unit's prey. In a large army, one that is not close is looked for only now.
+func (c *Commander) quarry() *foe {
+	if !c.sought {
+		c.sought = true
+		for extent := range c.index.Widening(2 * c.widest) {
+			if c.weigh(c.foesNear(c.me.Cell, extent), false) <= extent*extent {
+				break
+			}
+		}
+	}
+	return c.prey
 }
 
 // heed makes the unit's prey the enemy in contact that it is to prefer.
 func (c *Commander) heed() {
 	for _, f := range c.near {
 		if c.world.Prefers(c.me, f.Unit) && c.Types[c.me.Type].Bite[f.Type] > 0 {
-			c.prey = f
+			c.prey, c.sought = f, true
 		}
 	}
 }
@@ -163,7 +231,7 @@ func (c *Commander) spares(f *foe) bool { return c.bound && !c.world.MayStrike(c
 
 // Prey is the enemy that the unit last looked at would close on, or Nobody.
 func (c *Commander) Prey() int32 {
-	if c.prey == nil {
+	if c.quarry() == nil {
 		return world.Nobody
 	}
 	return c.prey.index
@@ -185,6 +253,9 @@ func (c *Commander) Sees(u *world.Unit, cell board.Cell) bool {
 	return c.board.Within(u.Cell, cell, c.sight[u.Type])
 }
 
+// Sight is how many columns and rows a unit sees.
+func (c *Commander) Sight(u *world.Unit) int32 { return c.sight[u.Type].Extent() }
+
 // Free reports whether a cell can be entered, after the orders given so far.
 func (c *Commander) Free(cell board.Cell) bool { return !c.closed[cell] && c.taken[cell] != c.stamp }
 
@@ -194,10 +265,20 @@ func (c *Commander) Hazardous(cell board.Cell) bool {
 }
 
 func (c *Commander) auraAt(at spot) (damage int32) {
-	for _, h := range c.hazards {
+	add := func(h *hazard) {
 		if c.covers(c.gap(at, h.spot), h.Range) {
 			damage += h.Damage
 		}
+	}
+	if len(c.foes) > fewFoes && len(c.hazards) > fewFoes/8 {
+		c.found = c.auras.AppendNear(c.found[:0], at.cell, c.widestAura)
+		for _, i := range c.found {
+			add(&c.hazards[i])
+		}
+		return damage
+	}
+	for i := range c.hazards {
+		add(&c.hazards[i])
 	}
 	return damage
 }

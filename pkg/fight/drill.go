@@ -35,7 +35,7 @@ func (c *Commander) Drill(stance Stance) world.Order {
 // Temper turns a charge into kiting for the unit last looked at, if it outranges its prey, or is
 // in peril and can fire as it leaves.
 func (c *Commander) Temper(stance Stance) Stance {
-	if stance != Charge && stance != Hold || len(c.near) == 0 || c.prey == nil || !c.Rules.CanStep(c.me) {
+	if stance != Charge && stance != Hold || len(c.near) == 0 || c.quarry() == nil || !c.Rules.CanStep(c.me) {
 		return stance
 	}
 	mine, theirs := &c.Types[c.me.Type], &c.Types[c.prey.Type]
@@ -114,7 +114,7 @@ func (c *Commander) firingCell() board.Cell {
 
 // approach steps towards the prey, or round whatever is in the way. If wary, it keeps to safe cells.
 func (c *Commander) approach(wary bool) board.Cell {
-	if c.prey == nil {
+	if c.quarry() == nil {
 		return c.here.cell
 	}
 	return c.toward(c.prey.spot, wary)

@@ -65,14 +65,15 @@ func (r *Recruiter) cradle(builder, kind int32, facing board.Cell) board.Cell {
 	u := &r.world.Units[builder]
 	best, least, goal := board.Nowhere, int32(math.MaxInt32), r.spot(facing)
 	r.cells = r.board.AppendWithin(r.cells[:0], u.Cell, r.Rules.Kits[u.Type].Builder.Range)
+	foes := r.foesNear(u.Cell, r.Rules.Kits[u.Type].Builder.Range.Extent()+r.widest)
 	for _, cell := range r.cells {
 		if !r.Free(cell) || r.world.Age != nil && r.world.Age[cell] == world.NeverSeen {
 			continue
 		}
 		at := r.spot(cell)
 		cost := r.gap(at, goal).squared()
-		for i := 0; i < len(r.foes) && cost < least; i++ {
-			if f := &r.foes[i]; r.Types[f.Type].Bite[kind] > 0 && r.covers(r.gap(at, f.spot), r.Rules.Kits[f.Type].Weapon.Range) {
+		for i := 0; i < len(foes) && cost < least; i++ {
+			if f := &r.foes[foes[i]]; r.Types[f.Type].Bite[kind] > 0 && r.covers(r.gap(at, f.spot), r.Rules.Kits[f.Type].Weapon.Range) {
 				cost += underFire
 			}
 		}

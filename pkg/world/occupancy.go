@@ -27,3 +27,11 @@ func (o Occupancy) Near(b *board.Board, centre board.Cell, r board.Radius, visit
 		}
 	})
 }
+
+// IndexUnits fills an index with the units' indexes.
+func (w *World) IndexUnits(index *board.Index) {
+	index.Reset(w.Board, len(w.Units))
+	for i := range w.Units {
+		index.Add(int32(i), w.Units[i].Cell)
+	}
+}

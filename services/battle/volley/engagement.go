@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/pkg/fight"
 	"github.com/turnmesh/turnmesh/pkg/world"
@@ -18,6 +19,8 @@ const (
 	lopsided = 3
 	// In a larger fight, a single turn of a playout would take too long to stop in time.
 	maxSearched = 600
+	// Past so many units that cannot move, a fight takes in only the nearest and those within this many cells of it.
+	fewFixtures, fixtureRange = 16, 16
 )
 
 // role is what a unit of a scene is there for.
@@ -64,22 +67,35 @@ func engagements(t *engine.Turn, c *fight.Commander) (found []*engagement) {
 type battlefield struct {
 	*engine.Turn
 	stats     *fight.Stats
-	columns   columns
-	roles     []role       // by unit, each in its own engagement
-	fixed     []int32      // the units that cannot move
+	units     board.Index
+	found     []int32
+	roles     []role  // by unit, each in its own engagement
+	fixed     []int32 // the units that cannot move
+	fixedAt   board.Index
 	obstacles []world.Site // the sites that block
 }
 
 func newBattlefield(t *engine.Turn, stats *fight.Stats) *battlefield {
 	w := t.World
-	f := &battlefield{Turn: t, stats: stats, columns: newColumns(w), roles: make([]role, len(w.Units))}
+	f := &battlefield{Turn: t, stats: stats, roles: make([]role, len(w.Units))}
+	w.IndexUnits(&f.units)
 	f.obstacles = slices.DeleteFunc(slices.Clone(w.Sites), func(s world.Site) bool { return !t.Rules.Sites[s.Type].Blocks })
 	for i := range w.Units {
 		if !stats.Types[w.Units[i].Type].Mobile {
 			f.fixed = append(f.fixed, int32(i))
 		}
 	}
+	f.fixedAt.Reset(w.Board, len(f.fixed))
+	for _, unit := range f.fixed {
+		f.fixedAt.Add(unit, w.Units[unit].Cell)
+	}
 	return f
+}
+
+// near lists the units within some columns and rows of a cell, until the next call.
+func (f *battlefield) near(cell board.Cell, extent int32) []int32 {
+	f.found = f.units.AppendNear(f.found[:0], cell, extent)
+	return f.found
 }
 
 // group gives each unit its role, and joins those that are in one fight.
@@ -90,20 +106,20 @@ func (f *battlefield) group(c *fight.Commander) forest {
 		if p := &c.Types[enemy.Type]; !f.Rules.Foes(f.Side, enemy.Side) || p.Mobile && float32(enemy.Age) > freshSteps*p.Pace {
 			continue
 		}
-		f.columns.near(enemy.Cell, widest, func(i int32) {
+		for _, i := range f.near(enemy.Cell, widest) {
 			contact := c.Contact(&w.Units[i], enemy)
 			if contact < 0 || f.Rules.Foes(f.Side, w.Units[i].Side) {
-				return
+				continue
 			}
 			squared, part := w.Board.Squared(w.Units[i].Cell, enemy.Cell), combatant
 			if reach := fight.Root(contact) + support; float32(squared) > reach*reach {
-				return
+				continue
 			} else if squared > contact {
 				part = supporter
 			}
 			f.roles[i], f.roles[j] = max(f.roles[i], part), max(f.roles[j], part)
 			groups.join(i, j)
-		})
+		}
 	}
 	return groups
 }
@@ -111,18 +127,19 @@ func (f *battlefield) group(c *fight.Commander) forest {
 // cutOut makes the scene for a fight's members, given in rising order, and those who stand in their way.
 func (f *battlefield) cutOut(members []int32) *engagement {
 	t, w, stats := f.Turn, f.World, f.stats
-	e := &engagement{side: t.Side, index: slices.Concat(members, f.fixed)}
+	e := &engagement{side: t.Side, index: slices.Concat(members, f.fixtures(members))}
 	for _, member := range members {
-		f.columns.near(w.Units[member].Cell, 1, func(i int32) {
+		for _, i := range f.near(w.Units[member].Cell, 1) {
 			if u := &w.Units[i]; u.Age == 0 && w.Board.Steps(u.Cell, w.Units[member].Cell) <= 1 {
 				e.index = append(e.index, i)
 			}
-		})
+		}
 	}
 	slices.SortFunc(e.index, func(a, b int32) int { return cmp.Or(cmp.Compare(w.Units[a].ID, w.Units[b].ID), cmp.Compare(a, b)) })
 	e.index = slices.Compact(e.index)
 	e.scene = &world.World{Board: w.Board, Turn: w.Turn, Terrain: w.Terrain, Sites: f.obstacles, Sides: slices.Clone(w.Sides), Stats: w.Stats}
 	e.scene.Limits = w.Renumbered(e.index)
+	e.scene.Units, e.roles = make([]world.Unit, 0, len(e.index)), make([]role, 0, len(e.index))
 	for id, i := range e.index {
 		u, part := w.Units[i], bystander
 		if _, member := slices.BinarySearch(members, i); member {
@@ -145,6 +162,34 @@ func (f *battlefield) cutOut(members []int32) *engagement {
 	e.ours *= stats.Edge(e.scene, t.Side)
 	stats.InferWaits(e.scene, t.Side)
 	return e
+}
+
+// fixtures lists the units that cannot move and may bear on a fight: all of them, unless they are many.
+func (f *battlefield) fixtures(members []int32) []int32 {
+	if len(f.fixed) <= fewFixtures {
+		return f.fixed
+	}
+	w := f.World
+	cell := func(unit int32) board.Cell { return w.Units[unit].Cell }
+	// The nearest few of each team stay, so that a playout still has ground to hold and to march on.
+	var kept []int32
+	for _, foes := range [...]bool{false, true} {
+		kept = f.fixedAt.AppendNearest(kept, cell(members[0]), fewFixtures/4, func(unit int32) board.Cell {
+			if f.Rules.Foes(f.Side, w.Units[unit].Side) != foes {
+				return board.Nowhere
+			}
+			return cell(unit)
+		})
+	}
+	extent := int32(fixtureRange)
+	for _, aura := range f.stats.Auras {
+		extent = max(extent, fixtureRange/2+aura.Range.Extent())
+	}
+	for _, member := range members {
+		kept = f.fixedAt.AppendNear(kept, cell(member), extent)
+	}
+	slices.Sort(kept)
+	return slices.Compact(kept)
 }
 
 func (e *engagement) members() (units []int32) {

@@ -3,6 +3,7 @@
 package buddy
 
 import (
+	"math"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -37,6 +38,9 @@ type band struct {
 	fighters []int32 // in the sequence in which they act
 	bases    []int32 // the enemy's builders, seen or inferred
 	minds    []mind  // by index in the world
+
+	units, friends, homes board.Index // by index in the world, by place in fighters, and by place in bases
+	found                 []int32
 }
 
 // Survey plans a turn.
@@ -50,6 +54,7 @@ func Survey(t *engine.Turn, params *doctrine.BuddyParams) {
 		}
 	}
 	slices.SortFunc(b.bases, func(i, j int32) int { return int(w.Units[i].Cell - w.Units[j].Cell) })
+	b.index()
 	b.recall()
 	b.callForHelp()
 	if params.Pairing > 0 {
@@ -59,6 +64,44 @@ func Survey(t *engine.Turn, params *doctrine.BuddyParams) {
 	b.build()
 	b.Cover()
 	b.note()
+}
+
+func (b *band) index() {
+	w := b.World
+	w.IndexUnits(&b.units)
+	for index, units := range map[*board.Index][]int32{&b.friends: b.fighters, &b.homes: b.bases} {
+		index.Reset(w.Board, len(units))
+		for place, unit := range units {
+			index.Add(int32(place), w.Units[unit].Cell)
+		}
+	}
+}
+
+// fightersNear lists ours within some columns and rows of a cell, in their sequence, until the next call.
+func (b *band) fightersNear(cell board.Cell, extent int32) []int32 {
+	b.found = b.friends.AppendNear(b.found[:0], cell, extent)
+	for i, place := range b.found {
+		b.found[i] = b.fighters[place]
+	}
+	return b.found
+}
+
+// nearest finds the item of an index that is nearest a cell in a straight line, or gives Nobody.
+// at gives an item's cell, or Nowhere to pass it over.
+func (b *band) nearest(index *board.Index, to board.Cell, at func(item int32) board.Cell) (nearest int32) {
+	for extent := range index.Widening(0) {
+		least := int32(math.MaxInt32)
+		nearest, b.found = world.Nobody, index.AppendNear(b.found[:0], to, extent)
+		for _, item := range b.found {
+			if cell := at(item); cell != board.Nowhere && b.World.Board.Squared(to, cell) < least {
+				nearest, least = item, b.World.Board.Squared(to, cell)
+			}
+		}
+		if least <= extent*extent {
+			break
+		}
+	}
+	return nearest
 }
 
 func (b *band) recall() {
@@ -101,12 +144,21 @@ func (b *band) callForHelp() {
 		if b.Rules.Kits[u.Type].Builder == nil {
 			continue
 		}
-		enemy := muster.Nearest(w, u.Cell, func(e *world.Unit) bool {
-			return b.Rules.Foes(b.Side, e.Side) && e.Age == 0 && b.Commander.Fighter(e) && b.Commander.Sees(u, e.Cell)
-		})
-		for _, unit := range b.fighters {
-			if enemy != world.Nobody && float64(w.Board.Squared(u.Cell, w.Units[unit].Cell)) <= b.Call*b.Call {
-				b.minds[unit].goal = w.Units[enemy].Cell
+		enemy, least := board.Nowhere, int32(math.MaxInt32)
+		b.found = b.units.AppendNear(b.found[:0], u.Cell, b.Commander.Sight(u))
+		for _, other := range b.found {
+			e := &w.Units[other]
+			if squared := w.Board.Squared(u.Cell, e.Cell); squared < least &&
+				b.Rules.Foes(b.Side, e.Side) && e.Age == 0 && b.Commander.Fighter(e) && b.Commander.Sees(u, e.Cell) {
+				enemy, least = e.Cell, squared
+			}
+		}
+		if enemy == board.Nowhere {
+			continue
+		}
+		for _, unit := range b.fightersNear(u.Cell, int32(b.Call)) {
+			if float64(w.Board.Squared(u.Cell, w.Units[unit].Cell)) <= b.Call*b.Call {
+				b.minds[unit].goal = enemy
 			}
 		}
 	}

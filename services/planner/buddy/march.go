@@ -26,7 +26,7 @@ func (b *band) march(heads []int32) {
 			b.passWaypoint(unit)
 		}
 	}
-	crowded, besiegers := b.crowdedBuilders(), map[int32][]int32{}
+	inSpawn, besiegers := b.inCrowdedSpawns(), map[int32][]int32{}
 	for _, unit := range b.fighters {
 		m, u, head := &b.minds[unit], &w.Units[unit], heads[unit]
 		m.leg = b.minds[head].leg
@@ -35,9 +35,6 @@ func (b *band) march(heads []int32) {
 			base = b.besieged(m.buddy, sizes[head]) // from the second rank, it may not see the builder itself
 		}
 		m.besieging = base != world.Nobody
-		inSpawn := func(builder *world.Unit) bool {
-			return w.Board.Within(builder.Cell, u.Cell, b.Rules.Kits[builder.Type].Builder.Range)
-		}
 		switch {
 		case m.goal != board.Nowhere:
 			b.Send(unit, m.goal, "answer a call for help")
@@ -47,7 +44,7 @@ func (b *band) march(heads []int32) {
 			b.Send(unit, b.waypoint(unit), "lead the squad")
 		case !b.follows(unit):
 			b.Send(unit, b.waypoint(unit), "patrol alone")
-		case slices.ContainsFunc(crowded, inSpawn):
+		case inSpawn[unit]:
 			b.Send(unit, b.waypoint(head), "clear the spawn")
 		case b.inTheWay(unit, head):
 			b.Send(unit, b.heading(head), "make way for the leader")
@@ -73,14 +70,13 @@ func (b *band) waypoint(unit int32) board.Cell {
 	w := b.World
 	u, leg := &w.Units[unit], b.minds[unit].leg
 	if len(b.bases) == 0 {
-		if enemy := muster.Nearest(w, u.Cell, func(e *world.Unit) bool { return b.Rules.Foes(b.Side, e.Side) }); enemy != world.Nobody {
+		if enemy := b.nearest(&b.units, u.Cell, b.enemyCell); enemy != world.Nobody {
 			return w.Units[enemy].Cell
 		}
 		return muster.Unexplored(b.Rules, w, u.Cell)
 	}
-	base := w.Units[slices.MinFunc(b.bases, func(i, j int32) int {
-		return int(w.Board.Squared(u.Cell, w.Units[i].Cell) - w.Board.Squared(u.Cell, w.Units[j].Cell))
-	})].Cell
+	baseCell := func(place int32) board.Cell { return w.Units[b.bases[place]].Cell }
+	base := baseCell(b.nearest(&b.homes, u.Cell, baseCell))
 	dice := search.NewRand(uint64(u.ID), uint64(leg))
 	x, y := w.Board.XY(base)
 	for tries := 0; leg%2 == 1 && tries < prowl; tries++ {
@@ -90,6 +86,13 @@ func (b *band) waypoint(unit int32) board.Cell {
 		}
 	}
 	return base
+}
+
+func (b *band) enemyCell(unit int32) board.Cell {
+	if u := &b.World.Units[unit]; b.Rules.Foes(b.Side, u.Side) {
+		return u.Cell
+	}
+	return board.Nowhere
 }
 
 // passWaypoint moves a unit on to its next leg when it has seen the builder, has reached the place
@@ -108,18 +111,22 @@ func (b *band) passWaypoint(unit int32) {
 func (b *band) besieged(unit int32, squad int) int32 {
 	w := b.World
 	u := &w.Units[unit]
-	i := slices.IndexFunc(b.bases, func(base int32) bool { return w.Units[base].Age == 0 && b.Commander.Sees(u, w.Units[base].Cell) })
+	b.found = b.homes.AppendNear(b.found[:0], u.Cell, b.Commander.Sight(u))
+	i := slices.IndexFunc(b.found, func(place int32) bool {
+		base := &w.Units[b.bases[place]]
+		return base.Age == 0 && b.Commander.Sees(u, base.Cell)
+	})
 	if i < 0 {
 		return world.Nobody
 	}
-	inSight := 0
-	for _, friend := range b.fighters {
+	base, inSight := b.bases[b.found[i]], 0
+	for _, friend := range b.fightersNear(u.Cell, b.Commander.Sight(u)) {
 		if b.Commander.Sees(u, w.Units[friend].Cell) {
 			inSight++
 		}
 	}
 	if float64(max(squad, inSight)) >= b.Siege || b.minds[unit].besieging && inSight > 1 {
-		return b.bases[i]
+		return base
 	}
 	return world.Nobody
 }
@@ -151,14 +158,21 @@ func (b *band) inTheWay(unit, head int32) bool {
 	return b.stood(head, heldUp) || 2*walls >= w.Board.Ways && w.Board.Squared(at, heading) < w.Board.Squared(w.Units[head].Cell, heading)
 }
 
-// crowdedBuilders lists ours that have lost half their room.
-func (b *band) crowdedBuilders() (crowded []*world.Unit) {
-	for _, unit := range b.Own {
-		if u := &b.World.Units[unit]; muster.Builds(b.Rules, u) {
-			if free, all := b.Recruiter.Room(unit); 2*free < all {
-				crowded = append(crowded, u)
+// inCrowdedSpawns marks the fighters that stand where a builder of ours has lost half its room.
+func (b *band) inCrowdedSpawns() []bool {
+	w := b.World
+	inSpawn := make([]bool, len(w.Units))
+	for _, builder := range b.Own {
+		u := &w.Units[builder]
+		if !muster.Builds(b.Rules, u) {
+			continue
+		}
+		if free, all := b.Recruiter.Room(builder); 2*free < all {
+			spawn := b.Rules.Kits[u.Type].Builder.Range
+			for _, unit := range b.fightersNear(u.Cell, spawn.Extent()) {
+				inSpawn[unit] = inSpawn[unit] || w.Board.Within(u.Cell, w.Units[unit].Cell, spawn)
 			}
 		}
 	}
-	return crowded
+	return inSpawn
 }

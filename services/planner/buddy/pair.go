@@ -30,7 +30,7 @@ func (b *band) pair() {
 func (b *band) nearestFriend(unit int32) int32 {
 	w := b.World
 	u, nearest, least := &w.Units[unit], int32(world.Nobody), int32(math.MaxInt32)
-	for _, other := range b.fighters {
+	for _, other := range b.fightersNear(u.Cell, b.Commander.Sight(u)) {
 		at := w.Units[other].Cell
 		if squared := w.Board.Squared(u.Cell, at); other != unit && squared < least && b.Commander.Sees(u, at) && !b.Commander.Blind(u.Cell, at) {
 			nearest, least = other, squared
@@ -50,13 +50,7 @@ func (b *band) shouldLead(unit int32) bool {
 	if !b.adjacent(unit, buddy) || !b.stood(buddy, 1) {
 		return false
 	}
-	for range b.fighters {
-		if buddy == unit || !b.follows(buddy) {
-			break
-		}
-		buddy = b.minds[buddy].buddy
-	}
-	return buddy == unit
+	return b.follow(buddy, unit) == unit
 }
 
 // follows reports whether a unit goes where its buddy goes.
@@ -67,13 +61,22 @@ func (b *band) follows(unit int32) bool {
 
 // head follows a unit's buddies to one that goes its own way. There is none while they wait in a circle.
 func (b *band) head(unit int32) (head int32, settled bool) {
-	for range b.fighters {
-		if !b.follows(unit) {
-			return unit, true
+	head = b.follow(unit, world.Nobody)
+	return head, !b.follows(head)
+}
+
+// follow goes from buddy to buddy until it comes to a certain unit, to one that follows nobody, or round a circle.
+func (b *band) follow(unit, until int32) int32 {
+	// A mark, moved up after 1, 2, 4... steps, is met again once it lies on the circle.
+	for mark, steps := unit, 1; unit != until && b.follows(unit); steps++ {
+		if unit = b.minds[unit].buddy; unit == mark {
+			break
 		}
-		unit = b.minds[unit].buddy
+		if steps&(steps-1) == 0 {
+			mark = unit
+		}
 	}
-	return unit, false
+	return unit
 }
 
 func (b *band) adjacent(unit, other int32) bool {

@@ -56,6 +56,7 @@ type general struct {
 	pay              []float32 // for each site type, its income a turn
 	recruits, wanted []int32
 	standard         float32 // the might of the best fighter for the money
+	longestReach     int32
 
 	world      *world.World
 	side       int32
@@ -67,6 +68,9 @@ type general struct {
 	killLead   int32
 	struggle   board.Cell // the first site that a detachment is to fight for, or Nowhere
 	errands    []*world.Site
+	counter    int32 // the type that best answers the enemy, or Nobody until it is needed
+	units      board.Index
+	found      []int32
 
 	tasks     []task  // by unit
 	body      []int32 // the main body
@@ -85,6 +89,9 @@ func newGeneral(c *fight.Commander, w *world.World, params *doctrine.CampaignPar
 			g.pay[income.Site] += float32(income.Amount) / float32(income.Every)
 		}
 	}
+	for i := range c.Types {
+		g.longestReach = max(g.longestReach, int32(c.Types[i].Reach)+1)
+	}
 	if len(recruits) > 0 {
 		g.standard = c.Types[recruits[0]].Might
 	}
@@ -97,6 +104,8 @@ func (g *general) survey(w *world.World, side int32, own []int32, unseen, lost i
 	g.free, g.foes, g.body = g.free[:0], g.foes[:0], g.body[:0]
 	g.tasks = slices.Grow(g.tasks[:0], len(w.Units))[:len(w.Units)]
 	clear(g.tasks)
+	g.counter = world.Nobody
+	w.IndexUnits(&g.units)
 	for i := range w.Units {
 		switch u := &w.Units[i]; {
 		case !g.Fighter(u):
@@ -120,16 +129,13 @@ func (g *general) hostile(side int32) bool { return g.Rules.Foes(g.side, side) }
 // findHome gives the cell of our fixed unit that is nearest all the others, or else of our oldest.
 func (g *general) findHome(own []int32) board.Cell {
 	w := g.world
+	const mostCompared = 32 // of many, an even sample stands for them all
 	home, least := w.Units[own[0]].Cell, int32(-1)
-	for _, i := range own {
-		if g.Types[w.Units[i].Type].Mobile {
-			continue
-		}
+	g.found = slices.DeleteFunc(append(g.found[:0], own...), func(unit int32) bool { return g.Types[w.Units[unit].Type].Mobile })
+	for _, i := range g.found {
 		var total int32
-		for _, j := range own {
-			if !g.Types[w.Units[j].Type].Mobile {
-				total += w.Board.Steps(w.Units[i].Cell, w.Units[j].Cell)
-			}
+		for j := 0; j < len(g.found); j += (len(g.found)-1)/mostCompared + 1 {
+			total += w.Board.Steps(w.Units[i].Cell, w.Units[g.found[j]].Cell)
 		}
 		if least < 0 || total < least {
 			home, least = w.Units[i].Cell, total
@@ -160,7 +166,7 @@ func (g *general) deploy(s strategy) {
 		if g.hostile(u.Side) || !g.Types[u.Type].Vital || s.posture == offensive || g.params.Guard == 0 {
 			continue
 		}
-		if threat, nearest := g.presence(g.foes, u.Cell); threat > 0 {
+		if threat, nearest := g.menace(u.Cell); threat > 0 {
 			g.detach(task{w.Units[nearest].Cell, "defend the base"}, threat, true)
 		}
 	}
@@ -178,7 +184,7 @@ func (g *general) runErrands() {
 	g.struggle = board.Nowhere
 	for _, contested := range [...]bool{false, true} { // an unguarded site costs one unit, so those come first
 		for _, site := range g.errands {
-			threat, _ := g.presence(g.foes, site.Cell)
+			threat, _ := g.menace(site.Cell)
 			if contested != (threat > 0) || !g.hostile(site.Side) && (!contested || g.params.Guard == 0) {
 				continue
 			}
@@ -241,6 +247,15 @@ func (g *general) listErrands(raids bool) {
 	}
 	slices.SortStableFunc(g.errands, func(a, b *world.Site) int { return cmp.Compare(merit(b), merit(a)) })
 	g.errands = g.errands[:min(len(g.errands), int(g.params.Outposts))]
+}
+
+// menace is the presence of the enemy's fighters.
+func (g *general) menace(at board.Cell) (strength float32, nearest int32) {
+	g.found = slices.DeleteFunc(g.units.AppendNear(g.found[:0], at, g.longestReach+vicinity), func(unit int32) bool {
+		u := &g.world.Units[unit]
+		return !g.hostile(u.Side) || !g.Fighter(u)
+	})
+	return g.presence(g.found, at)
 }
 
 // presence sums the strength of those fighters that are near a cell, and gives the nearest of them.

@@ -16,7 +16,10 @@ func (g *general) preference(build int) []int32 {
 	switch {
 	case build != counters:
 	case g.params.Counters > 0:
-		first = g.Counter(g.world, g.side, g.recruits)
+		if g.counter == world.Nobody {
+			g.counter = g.Counter(g.world, g.side, g.recruits)
+		}
+		first = g.counter
 	default:
 		first = g.scarcest()
 	}
@@ -47,7 +50,8 @@ func (g *general) recruit(orders []world.Order, r *fight.Recruiter, builder int3
 	}
 	kinds := g.preference(build)
 	var balance float32
-	for i := range w.Units {
+	g.found = g.units.AppendNear(g.found[:0], u.Cell, g.longestReach+vicinity/2)
+	for _, i := range g.found {
 		other := &w.Units[i]
 		reach := g.Types[other.Type].Reach + vicinity/2
 		if other.Age > vicinity || float32(w.Board.Squared(other.Cell, u.Cell)) > reach*reach {
