@@ -49,7 +49,6 @@ func (c *arenaCmd) Run(ctx context.Context, std *streams) error {
 		return err
 	}
 	defer release()
-	a.Jobs = int(c.Jobs)
 	series, err := c.series()
 	if err != nil {
 		return err

@@ -8,7 +8,6 @@ import (
 	"net/http"
 
 	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 	"github.com/turnmesh/turnmesh/pkg/tape"
 )
 
@@ -24,11 +23,7 @@ type botCmd struct {
 }
 
 func (c *botCmd) Run(ctx context.Context, std *streams) (err error) {
-	game, err := builtin.Find(c.Game)
-	if err != nil {
-		return err
-	}
-	doctrine, err := games.LoadDoctrine(c.Doctrine)
+	game, doctrine, err := gameAndDoctrine(c.Game, c.Doctrine)
 	if err != nil {
 		return err
 	}

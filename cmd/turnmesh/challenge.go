@@ -10,8 +10,6 @@ import (
 
 	"github.com/turnmesh/turnmesh/examples/browser"
 	"github.com/turnmesh/turnmesh/pkg/api"
-	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 	"github.com/turnmesh/turnmesh/pkg/local"
 	"github.com/turnmesh/turnmesh/pkg/mesh"
 	"github.com/turnmesh/turnmesh/pkg/umpire"
@@ -59,11 +57,7 @@ func (c *challengeCmd) Run(ctx context.Context, std *streams) error {
 }
 
 func (c *challengeCmd) umpire() (*umpire.Umpire, error) {
-	game, err := builtin.Find(c.Game)
-	if err != nil {
-		return nil, err
-	}
-	doctrine, err := games.LoadDoctrine(c.Doctrine)
+	game, doctrine, err := gameAndDoctrine(c.Game, c.Doctrine)
 	if err != nil {
 		return nil, err
 	}

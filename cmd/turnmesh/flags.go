@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/arena"
 	"github.com/turnmesh/turnmesh/pkg/client"
+	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 	"github.com/turnmesh/turnmesh/pkg/local"
 	"github.com/turnmesh/turnmesh/pkg/mesh"
@@ -121,6 +123,13 @@ type seriesFlags struct {
 	Jobs uint8    `default:"1" help:"Matches to play at once." placeholder:"N"`
 }
 
+func (f *seriesFlags) arena(ctx context.Context, std *streams, gameName string) (a *arena.Arena, release func(), err error) {
+	if a, release, err = f.matchFlags.arena(ctx, std, gameName); err == nil {
+		a.Jobs = int(f.Jobs)
+	}
+	return a, release, err
+}
+
 func (f *seriesFlags) venues() arena.Venues {
 	return arena.Venues{Maps: f.Map, Sides: int(f.Sides), Seed: f.Seed}
 }
@@ -138,6 +147,12 @@ func (l *fileList) Decode(ctx *kong.DecodeContext) error {
 		*l = append(*l, fmt.Sprint(word.Value))
 	}
 	return nil
+}
+
+func gameAndDoctrine(gameName, doctrineName string) (games.Game, *games.Doctrine, error) {
+	game, gameErr := builtin.Find(gameName)
+	doctrine, doctrineErr := games.LoadDoctrine(doctrineName)
+	return game, doctrine, cmp.Or(gameErr, doctrineErr)
 }
 
 func entrants(names ...string) ([]arena.Entrant, error) {

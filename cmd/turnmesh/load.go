@@ -9,8 +9,6 @@ import (
 
 	"google.golang.org/protobuf/types/known/durationpb"
 
-	"github.com/turnmesh/turnmesh/pkg/games"
-	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 	"github.com/turnmesh/turnmesh/pkg/load"
 )
 
@@ -36,11 +34,7 @@ func (c *loadCmd) Run(ctx context.Context, std *streams) error {
 	if c.Duration == 0 && c.Turns == 0 {
 		c.Duration = 30 * time.Second
 	}
-	game, err := builtin.Find(c.Game)
-	if err != nil {
-		return err
-	}
-	doctrine, err := games.LoadDoctrine(c.Doctrine)
+	game, doctrine, err := gameAndDoctrine(c.Game, c.Doctrine)
 	if err != nil {
 		return err
 	}

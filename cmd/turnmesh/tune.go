@@ -43,7 +43,6 @@ func (c *tuneCmd) Run(ctx context.Context, std *streams) error {
 		return err
 	}
 	defer release()
-	a.Jobs = int(c.Jobs)
 	tuning, err := c.tuning()
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/turnmesh/turnmesh/internal/fixture"
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games/ants"
 	"github.com/turnmesh/turnmesh/pkg/load"
@@ -46,7 +47,7 @@ func BenchmarkBusiestTurns(b *testing.B) {
 		b.ReportMetric(latency.P99, "p99-ms")
 		b.ReportMetric(float64(busy), "least-units")
 	}
-	b.Run("one process", func(b *testing.B) { replay(b, inProcess(b)) })
+	b.Run("one process", func(b *testing.B) { replay(b, testmesh.Client(b)) })
 	b.Run("four processes", func(b *testing.B) {
 		c := startCluster(b, 1, nil, nil)
 		replay(b, c.dial(b))

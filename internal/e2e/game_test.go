@@ -14,19 +14,12 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
-	"github.com/turnmesh/turnmesh/pkg/local"
 	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
 func budget(deadline time.Duration, iterations int64) *api.Budget {
 	return &api.Budget{Deadline: durationpb.New(deadline), Iterations: &iterations}
-}
-
-func inProcess(t testing.TB) *client.Client {
-	services := must(local.Start())(t)
-	t.Cleanup(func() { _ = services.Close() })
-	return client.New(services.Conn())
 }
 
 // game is a refereed game with the mesh in every seat.

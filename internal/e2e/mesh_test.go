@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
@@ -29,7 +30,7 @@ func TestOneProcessAndFourGiveTheSameOrders(t *testing.T) {
 			if name == "ants" {
 				turns = 80 // its sides take longer to meet
 			}
-			want := newGame(t, inProcess(t), name, budget(patience, 40)).play(t, turns)
+			want := newGame(t, testmesh.Client(t), name, budget(patience, 40)).play(t, turns)
 			got := newGame(t, four, name, budget(patience, 40)).play(t, turns)
 			orders := 0
 			for i := range want {
@@ -87,7 +88,7 @@ func TestLosingAnEngineCostsOnlyStrength(t *testing.T) {
 
 func TestADrainedMatchGoesOnAsIfNothingHappened(t *testing.T) {
 	c := startCluster(t, 2, nil, nil)
-	want := newGame(t, inProcess(t), "ants", budget(patience, 20)).play(t, 30)
+	want := newGame(t, testmesh.Client(t), "ants", budget(patience, 20)).play(t, 30)
 	g := newGame(t, c.dial(t), "ants", budget(patience, 20))
 	got := g.play(t, 10)
 	for _, gateway := range c["gateway"] {

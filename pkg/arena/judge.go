@@ -34,9 +34,7 @@ func (j *judge) worth() []float64 {
 	w := j.referee.World()
 	worth := make([]float64, len(w.Sides))
 	for i := range w.Units {
-		u := &w.Units[i]
-		kind := &j.catalog.Units[u.Type]
-		worth[u.Side] += float64(kind.Worth) * float64(u.Health) / float64(kind.Health)
+		worth[w.Units[i].Side] += float64(j.catalog.WorthLeft(w, &w.Units[i]))
 	}
 	return worth
 }

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/turnmesh/turnmesh/internal/fixture"
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/client"
@@ -53,9 +54,7 @@ func pathingReplicas(t testing.TB, replicas int) *client.Client {
 	if replicas > 0 {
 		options = append(options, local.WithEngine(doctrine.Pathing, dial(addresses...).Conn()))
 	}
-	gateway, err := local.Start(options...)
-	check(err)
-	return dial(serve(gateway.Offer))
+	return dial(serve(testmesh.Start(t, options...).Offer))
 }
 
 func TestABoardReachesEveryReplica(t *testing.T) {

@@ -57,3 +57,11 @@ func (r *ruler) closer(g gap) gap {
 }
 
 func (g gap) squared() int32 { return g.dx*g.dx + g.dy*g.dy }
+
+// PullStraight sets the gain of each step from a cell by how much nearer it comes to a goal, as the crow flies.
+func PullStraight(gains []float32, b *board.Board, from, goal board.Cell, perCell float32) {
+	distance := Root(b.Squared(from, goal))
+	for way, cell := range b.Around(from) {
+		gains[way] = perCell * (distance - Root(b.Squared(cell, goal)))
+	}
+}

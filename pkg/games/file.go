@@ -1,7 +1,6 @@
 package games
 
 import (
-	"fmt"
 	"sync"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -71,8 +70,5 @@ func (f *File) NewReferee(setup Setup) (Referee, error) {
 	if err != nil {
 		return nil, source.Blame(err)
 	}
-	if sides := len(referee.World().Sides); setup.Sides != 0 && setup.Sides != sides {
-		return nil, fmt.Errorf("%s is for %d players, not %d", source.name, sides, setup.Sides)
-	}
-	return referee, nil
+	return referee, setup.Fits(source.name, len(referee.World().Sides))
 }

@@ -5,6 +5,7 @@ package games
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -25,6 +26,14 @@ type Setup struct {
 	Map   string // a file in the game's own format; empty to generate one
 	Sides int    // how many players there are; 0 leaves it to the map
 	Seed  uint64
+}
+
+// Fits refuses a game or map that is for another number of players than was asked for.
+func (s Setup) Fits(name string, sides int) error {
+	if s.Sides != 0 && s.Sides != sides {
+		return fmt.Errorf("%s is for %d players, not %d", name, sides, s.Sides)
+	}
+	return nil
 }
 
 // Referee runs one match. It is for one goroutine.

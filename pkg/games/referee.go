@@ -137,9 +137,10 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 		}
 	}
 	for i, holdings := range w.Sides {
-		if !f.Rules.Fog || !f.Rules.Foes(side, int32(i)) {
-			seen.Sides = append(seen.Sides, &api.Side{Side: int32(i), Money: holdings.Money, Score: holdings.Score, Kills: holdings.Kills})
+		if f.Rules.Fog && f.Rules.Foes(side, int32(i)) {
+			holdings = world.Side{} // it is still listed, since the number of sides decides who moves first
 		}
+		seen.Sides = append(seen.Sides, &api.Side{Side: int32(i), Money: holdings.Money, Score: holdings.Score, Kills: holdings.Kills})
 	}
 	f.standing.add(seen, side)
 	return seen

@@ -33,7 +33,11 @@ func DecodeJSON(data []byte, into proto.Message) error {
 	}
 	if err != nil {
 		// The library's prefix ends in one of two kinds of space, and it quotes values of any length.
-		return fault.At(string(schema.Name()), "%.300s", strings.TrimSpace(strings.TrimPrefix(err.Error(), "proto:")))
+		problem, advice := strings.TrimSpace(strings.TrimPrefix(err.Error(), "proto:")), ""
+		if strings.Contains(problem, "google.protobuf.Duration") {
+			advice = `; write a time as seconds in quotes, such as "0.01s"`
+		}
+		return fault.At(string(schema.Name()), "%.300s%s", problem, advice)
 	}
 	return nil
 }

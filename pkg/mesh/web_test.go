@@ -204,3 +204,10 @@ func FuzzDecodeJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestATimeInOtherUnitsIsExplained(t *testing.T) {
+	err := DecodeJSON([]byte(`{"think": "10ms"}`), new(api.Budget))
+	if err == nil || !strings.Contains(err.Error(), `such as "0.01s"`) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -66,9 +66,6 @@ func (s *Scene) NewMarshal(skills Skills) *Marshal {
 // Reset goes back to the start of the scene.
 func (m *Marshal) Reset() { m.t.Load(m.World, m.Side) }
 
-// Now is the position as it has been played.
-func (m *Marshal) Now() *world.World { return m.t.World }
-
 // Do plays an order at average dice, and reports whether it was legal.
 func (m *Marshal) Do(o *world.Order) bool { return m.t.Do(o, nil) == nil }
 

@@ -48,6 +48,11 @@ func (c *Catalog) WorthOf(w *World, u *Unit) float32 {
 	return c.Units[u.Type].Worth * (float32(whole+w.StatsOf(u).Worth) / whole)
 }
 
+// WorthLeft is what a whole unit is worth, in proportion to its health.
+func (c *Catalog) WorthLeft(w *World, u *Unit) float32 {
+	return c.WorthOf(w, u) * float32(u.Health) / float32(c.FullHealth(w, u))
+}
+
 // SightOf is how far a unit sees.
 func (c *Catalog) SightOf(w *World, u *Unit) board.Radius {
 	return c.Units[u.Type].Sight.Grown(w.StatsOf(u).Sight)

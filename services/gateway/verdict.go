@@ -59,8 +59,7 @@ func (e *explainer) balanceAfter(orders []world.Order) (balance float32) {
 	legal, _ := e.Rules.Legal(w, e.Side, orders)
 	e.Rules.NewStepper().Step(w, legal, nil)
 	for _, u := range w.Units {
-		kind := &e.Rules.Units[u.Type]
-		worth := kind.Worth * float32(u.Health) / float32(kind.Health)
+		worth := e.Rules.WorthLeft(w, &u)
 		if e.Rules.Foes(e.Side, u.Side) {
 			worth = -worth
 		}

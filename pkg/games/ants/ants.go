@@ -42,8 +42,8 @@ func (Game) NewReferee(setup games.Setup) (games.Referee, error) {
 	if err != nil {
 		return nil, err
 	}
-	if setup.Sides != 0 && setup.Sides != m.Players {
-		return nil, fmt.Errorf("the map %s is for %d players, not %d", setup.Map, m.Players, setup.Sides)
+	if err := setup.Fits("the map "+setup.Map, m.Players); err != nil {
+		return nil, err
 	}
 	supply, err := newSupply(m, random)
 	if err != nil {

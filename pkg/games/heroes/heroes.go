@@ -3,7 +3,6 @@ package heroes
 
 import (
 	_ "embed"
-	"fmt"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
@@ -28,8 +27,8 @@ type Game struct{}
 
 // NewReferee implements games.Game.
 func (Game) NewReferee(setup games.Setup) (games.Referee, error) {
-	if setup.Sides != 0 && setup.Sides != 2 {
-		return nil, fmt.Errorf("heroes is for 2 players, not %d", setup.Sides)
+	if err := setup.Fits("heroes", 2); err != nil {
+		return nil, err
 	}
 	if setup.Map == "" {
 		return NewReferee(RandomArmies(setup.Seed), setup.Seed)

@@ -3,7 +3,6 @@ package launchers
 
 import (
 	_ "embed"
-	"fmt"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
@@ -21,8 +20,8 @@ type Game struct{}
 
 // NewReferee plays a text map, or one generated from the seed.
 func (Game) NewReferee(setup games.Setup) (games.Referee, error) {
-	if setup.Sides != 0 && setup.Sides != teams {
-		return nil, fmt.Errorf("launchers is for %d players, not %d", teams, setup.Sides)
+	if err := setup.Fits("launchers", teams); err != nil {
+		return nil, err
 	}
 	if setup.Map == "" {
 		return Generate(setup.Seed).referee(setup.Seed)

@@ -53,8 +53,7 @@ func survey(t *engine.Turn, p *doctrine.SortieParams) {
 func odds(s *sortie.Scene, engaged []int32) float32 {
 	strength := func(units []int32) (sum float32) {
 		for _, unit := range units {
-			u := &s.World.Units[unit]
-			sum += s.Rules.WorthOf(s.World, u) * float32(u.Health) / float32(s.Rules.FullHealth(s.World, u))
+			sum += s.Rules.WorthLeft(s.World, &s.World.Units[unit])
 		}
 		return sum*sum + 1e-6
 	}

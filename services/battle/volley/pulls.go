@@ -48,10 +48,7 @@ func standIn(t *engine.Turn, c *fight.Commander) {
 	for _, unit := range w.UnitsOf(t.Side) {
 		u := &w.Units[unit]
 		if c.Fighter(u) && t.Rules.CanStep(u) {
-			gains, distance := pull.Gains(unit), fight.Root(b.Squared(u.Cell, goal))
-			for way, cell := range b.Around(u.Cell) {
-				gains[way] = drift * (distance - fight.Root(b.Squared(cell, goal)))
-			}
+			fight.PullStraight(pull.Gains(unit), b, u.Cell, goal, drift)
 		}
 		if t.Rules.Kits[u.Type].Builder != nil && rules.Find[*rules.Build](t.Rules) != nil {
 			if orders := recruiter.Spend(nil, unit, recruits, goal); len(orders) > 0 {

@@ -46,10 +46,7 @@ func (s *Staff) Send(unit int32, to board.Cell, reason string) {
 	if !s.Rules.CanStep(u) || !s.World.MaySend(u, u.Cell) {
 		return
 	}
-	gains, distance := s.Pull(reason).Gains(unit), fight.Root(b.Squared(u.Cell, to))
-	for way, cell := range b.Around(u.Cell) {
-		gains[way] = stepGain * (distance - fight.Root(b.Squared(cell, to)))
-	}
+	fight.PullStraight(s.Pull(reason).Gains(unit), b, u.Cell, to, stepGain)
 	if to != u.Cell {
 		s.Report.Goals = append(s.Report.Goals, &api.Goal{Unit: unit, Cell: int32(to), Gain: stepGain, Reason: reason})
 	}
