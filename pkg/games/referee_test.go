@@ -29,9 +29,9 @@ func TestFogHidesAllThatIsOutOfSight(t *testing.T) {
 	if layout := referee.Match(0).GetBoard(); len(layout.GetCells())+len(layout.GetRows()) > 0 {
 		t.Errorf("the match gives away the terrain: %v", layout)
 	}
-	wantView(t, referee.Observe(0), `{turn: 1, units: [{id: 0}], sites: [{type: flower, x: 1, y: 1}], sides: [{side: 0}], ground: [{terrain: wall, x: 2}]}`)
+	wantView(t, referee.Observe(0), `{turn: 1, units: [{id: 0}], sites: [{type: flower, x: 1, y: 1}], sides: [{side: 0}, {side: 1}], ground: [{terrain: wall, x: 2}]}`)
 	referee.Step([][]*api.Order{{move(0, 1, 0)}, nil})
-	wantView(t, referee.Observe(0), `{turn: 2, units: [{id: 0, x: 1}], sides: [{side: 0, money: 1}]}`)
+	wantView(t, referee.Observe(0), `{turn: 2, units: [{id: 0, x: 1}], sides: [{side: 0, money: 1}, {side: 1}]}`)
 }
 
 func TestWithoutFogAllIsShown(t *testing.T) {
