@@ -28,7 +28,7 @@ var sizes = []string{small, usual, tenfold}
 type game struct {
 	name string
 	games.Game
-	// A usual position is reached after this many turns, or at a death once there are this many units.
+	// A usual position is reached after this many turns, or in a fight once there are this many units.
 	turns, units int
 	// A generated map is drawn again unless it has this many cells, to within a quarter. 0 takes any.
 	cells int
@@ -44,10 +44,10 @@ type game struct {
 }
 
 var allGames = []*game{
-	{name: "ants", Game: ants.Game{}, searchers: battleAlone, turns: 300, units: 150, cells: 8000, tiles: true, anonymous: true, host: hostAnts},
+	{name: "ants", Game: ants.Game{}, searchers: battleAlone, turns: 300, units: 80, cells: 8000, tiles: true, anonymous: true, host: hostAnts},
 	{name: "conquest", Game: conquest.Game{}, searchers: bothSearch, turns: 10, tiles: true, host: hostConquest},
 	{name: "heroes", Game: heroes.Game{}, searchers: battleAlone, lay: layHeroes, host: hostHeroes},
-	{name: "frontier", Game: frontier.Game{}, searchers: bothSearch, turns: 600, units: 40, tiles: true},
+	{name: "frontier", Game: frontier.Game{}, searchers: bothSearch, turns: 200, units: 20, tiles: true},
 	{name: "launchers", Game: launchers.Game{}, searchers: bothSearch, turns: 150, units: 40, cells: 1600, tiles: true},
 	{name: "tactics", Game: tacticsGame{}, searchers: battleAlone, turns: 16, tiles: true},
 }

@@ -56,10 +56,11 @@ func (g *game) sample(l *lab) (*sample, error) {
 // follow gives nil if the match ends before a whole scene has followed its middle.
 func (g *game) follow(l *lab, v *venue, referee games.Referee) (*sample, error) {
 	opening, failure := snapshot(referee)
-	m, turn, after := &sample{opening: opening}, 0, 0
+	m, turn, after, fighting := &sample{opening: opening}, 0, 0, 0.0
 	err := l.selfPlay(v, referee, func(seen []*api.Observation, _ [][]*api.Order) bool {
 		w := referee.World()
-		if turn++; m.middle == nil && failure == nil && (turn > g.turns || g.units > 0 && len(w.Units) >= g.units && len(w.Fallen) > 0) {
+		turn, fighting = turn+1, 0.8*fighting+float64(len(w.Fallen))
+		if m.middle == nil && failure == nil && (turn > g.turns || g.units > 0 && len(w.Units) >= g.units && fighting >= 2) {
 			m.middle, failure = snapshot(referee)
 		}
 		if m.middle != nil && seen[0] != nil {
