@@ -22,6 +22,9 @@ var cores = sync.OnceValue(func() chan struct{} { return make(chan struct{}, run
 // waiting counts the requests in this process that are searching or want to.
 var waiting atomic.Int32
 
+// queued counts the workers that wait for a core.
+var queued atomic.Int32
+
 // Budget is one request's right to search. It is for one goroutine.
 //
 // A search is a set of independent lanes, each advanced an iteration at a time. A lane's state must
@@ -34,6 +37,7 @@ type Budget struct {
 	iterations int64
 	repeat     []int64
 
+	width    int
 	done     []int64
 	cutShort bool
 	settled  atomic.Bool
@@ -69,13 +73,22 @@ func (b *Budget) Width() int {
 	return b.workers()
 }
 
+// Copies is how many times over to run some searches as lanes, so that every core in use has one.
+func (b *Budget) Copies(searches int) int {
+	const most = 8 // the best of the copies is chosen after the time is up
+	return min((b.Width()-1)/max(searches, 1)+1, most)
+}
+
+// workers is fixed when first asked for, since the lanes are made to suit it. A busy process gives a search only one.
 func (b *Budget) workers() int {
-	if b.think <= 0 || b.stop.IsZero() {
-		return 1
+	if b.width == 0 {
+		b.width = 1
+		if b.think > 0 && !b.stop.IsZero() && int(waiting.Load()) < cap(cores()) {
+			left := max(time.Until(b.stop), 1)
+			b.width = min(int((b.think+left-1)/left), cap(cores()))
+		}
 	}
-	left := max(time.Until(b.stop), 1)
-	idle := cap(cores()) - int(waiting.Load())
-	return max(1, min(int((b.think+left-1)/left), idle))
+	return b.width
 }
 
 // Run spends the whole budget on lanes, in proportion to their positive weights. Call it once.
@@ -131,10 +144,15 @@ func (b *Budget) quotas(weights []int) []int64 {
 
 // work steps every stride-th lane, always the one furthest behind its share.
 func (b *Budget) work(first, stride int, weights []int, quotas []int64, step func(lane int)) {
-	if !b.acquire() {
+	held := b.acquire()
+	if !held {
 		return
 	}
-	defer func() { <-cores() }()
+	defer func() {
+		if held {
+			<-cores()
+		}
+	}()
 	start := time.Now()
 	limit := time.Duration(1<<63 - 1)
 	if !b.stop.IsZero() {
@@ -144,13 +162,15 @@ func (b *Budget) work(first, stride int, weights []int, quotas []int64, step fun
 	if quotas == nil {
 		share = b.think / time.Duration(stride)
 	}
+	// A search that would keep its core for most of the time left takes turns with those that wait, or they would get none.
+	takesTurns := quotas == nil && share > limit/2
 	done := make([]int64, len(weights)) // private, so that workers share no cache line
 	defer func() {
 		for lane := first; lane < len(done); lane += stride {
 			b.done[lane] = done[lane]
 		}
 	}()
-	for yielded := time.Duration(0); ; {
+	for yielded, away := time.Duration(0), time.Duration(0); ; {
 		next := -1
 		for lane := first; lane < len(weights); lane += stride {
 			open := quotas == nil || done[lane] < quotas[lane]
@@ -159,7 +179,7 @@ func (b *Budget) work(first, stride int, weights []int, quotas []int64, step fun
 			}
 		}
 		spent := time.Since(start)
-		if next < 0 || spent >= min(limit, share) {
+		if next < 0 || spent >= limit || spent-away >= share {
 			return
 		}
 		if spent-yielded >= yieldEvery {
@@ -168,7 +188,17 @@ func (b *Budget) work(first, stride int, weights []int, quotas []int64, step fun
 				return
 			}
 			if crowd := int(waiting.Load()); quotas == nil && crowd > cap(cores()) {
-				share = b.think * time.Duration(cap(cores())) / time.Duration(crowd)
+				share = b.think * time.Duration(cap(cores())) / time.Duration(crowd*stride)
+			}
+			if takesTurns && queued.Load() > 0 {
+				<-cores()
+				if held = b.acquire(); !held {
+					return
+				}
+				if yielded = time.Since(start); yielded >= limit {
+					return
+				}
+				away += yielded - spent
 			}
 		}
 		step(next)
@@ -183,6 +213,8 @@ func (b *Budget) acquire() bool {
 		return true
 	default:
 	}
+	queued.Add(1)
+	defer queued.Add(-1)
 	var expired <-chan time.Time
 	if !b.stop.IsZero() {
 		expired = time.After(time.Until(b.stop))

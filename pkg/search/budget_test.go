@@ -2,7 +2,10 @@ package search_test
 
 import (
 	"context"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -59,4 +62,33 @@ func TestAPanicInAnyLaneReachesTheCaller(t *testing.T) {
 			panic("boom")
 		}
 	})
+}
+
+func TestCopiesFollowTheLanesOfAnEarlierAnswer(t *testing.T) {
+	for _, c := range []struct{ lanes, searches, want int }{{0, 1, 1}, {1, 3, 1}, {3, 3, 1}, {2, 1, 2}, {6, 3, 2}, {1000, 1, 8}, {2, 0, 2}} {
+		if got := search.NewBudget(t.Context(), &api.Allowance{Repeat: make([]int64, c.lanes)}).Copies(c.searches); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}
+
+func TestSearchesThatLastUntilTheirDeadlineTakeTurns(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	var group sync.WaitGroup
+	var begun atomic.Int32
+	searches := int32(runtime.GOMAXPROCS(0) + 1)
+	for range searches {
+		group.Go(func() {
+			count := sync.OnceFunc(func() {
+				if begun.Add(1) == searches {
+					cancel()
+				}
+			})
+			search.NewBudget(ctx, &api.Allowance{Think: durationpb.New(time.Hour)}).Run([]int{1}, func(int) { count() })
+		})
+	}
+	if group.Wait(); begun.Load() != searches {
+		t.Errorf("only %d of %d searches had a core", begun.Load(), searches)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/pkg/timetable"
@@ -34,21 +35,48 @@ func Survey(t *engine.Turn, _ *doctrine.AttritionParams) {
 
 // Refine improves on the planner's sends.
 func Refine(t *engine.Turn, p *doctrine.AttritionParams) {
-	var c *climb
-	t.Budget.Run([]int{1}, func(int) {
-		if c == nil {
-			c = newClimb(timetable.NewDispatch(t), p)
+	climbs := make([]*climb, t.Budget.Copies(1))
+	t.Budget.Run(slices.Repeat([]int{1}, len(climbs)), func(lane int) {
+		if climbs[lane] == nil {
+			climbs[lane] = newClimb(timetable.NewDispatch(t), p, uint64(lane))
 		} else {
-			c.step()
+			climbs[lane].step()
 		}
 	})
-	if c == nil || c.bursts == 0 {
+	if climbs = slices.DeleteFunc(climbs, func(c *climb) bool { return c == nil || c.bursts == 0 }); len(climbs) == 0 {
 		return // the planner's plan stands
 	}
+	c := bestOf(climbs)
 	c.dispatch.Follow(c.ours)
 	if plan := c.dispatch.Close(c.ours.Worth() - c.idle); t.Explain {
 		c.proposeRunnersUp(plan)
 	}
+}
+
+// bestOf chooses among timetables. Each was fitted to futures of its own, so all are tried against a sample of all those.
+func bestOf(climbs []*climb) *climb {
+	if len(climbs) == 1 {
+		return climbs[0]
+	}
+	merits := make([]float32, len(climbs))
+	for i, c := range climbs {
+		var progress float32
+		for _, s := range c.ours.Ours.Sends {
+			progress += c.ours.Progress(s)
+		}
+		merits[i] = c.calm * c.race.utility(c.ours.Worth()+progress)
+		for _, judge := range climbs {
+			// Every judge has an equal share of a jury that is the same size for any number of them.
+			for _, f := range judge.futures[:(2*len(judge.futures)-1)/len(climbs)+1] {
+				total := progress
+				for node := range board.Cell(c.ours.Board.Size) {
+					total += c.style.Forecast(c.ours.Ours, f.theirs, node, nil)
+				}
+				merits[i] += c.race.utility(total) / 2
+			}
+		}
+	}
+	return climbs[slices.Index(merits, slices.Max(merits))]
 }
 
 // adopt starts our timetable from the survey. A strategy of Strategies is drafted again, as that gives
@@ -101,8 +129,14 @@ func (r race) chance(gain float32) float32 {
 // stake is how much one more unit matters after a gain: most where it moves the chance of winning,
 // and a little for its own worth.
 func (r race) stake(gain float32) float32 {
-	const worth = 0.05
 	edge := 2*r.chance(gain) - 1
 	doubt := 1 - max(edge, -edge) // its square is the slope of chance
-	return doubt*doubt + worth
+	return doubt*doubt + ownWorth
+}
+
+const ownWorth = 0.05
+
+// utility is what a gain is worth in all. Its slope is the stake.
+func (r race) utility(gain float32) float32 {
+	return 2*decisive*(r.ours+r.theirs+1)*r.chance(gain) + ownWorth*gain
 }

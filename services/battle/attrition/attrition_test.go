@@ -74,7 +74,7 @@ func TestAnotherPlannersOrdersAreTheStart(t *testing.T) {
 	planner, turn := p.Turn(0), p.Turn(0)
 	planner.Propose([]world.Order{world.SendTo(0, 4, 29), world.SendTo(0, 3, 1)}, 0, "a whim, and one with no link")
 	turn.Survey = []*api.Report{planner.Report}
-	c := newClimb(timetable.NewDispatch(turn), defaults())
+	c := newClimb(timetable.NewDispatch(turn), defaults(), 0)
 	if first := c.ours.Ours.Sends[0]; first != c.ours.Direct(0, 4, 0, 29) {
 		t.Errorf("the timetable begins with %+v", first)
 	}
@@ -83,7 +83,7 @@ func TestAnotherPlannersOrdersAreTheStart(t *testing.T) {
 func TestRunningForecastsEqualFreshOnes(t *testing.T) {
 	p := sketch.Graph(t, melee)
 	d := timetable.NewDispatch(p.Turn(0))
-	c := newClimb(d, defaults())
+	c := newClimb(d, defaults(), 0)
 	drafted := slices.Clone(c.ours.Ours.Sends)
 	for range 100 {
 		c.step()

@@ -48,11 +48,11 @@ type climb struct {
 	tally           rules.Tally
 }
 
-func newClimb(d *timetable.Dispatch, p *doctrine.AttritionParams) *climb {
+func newClimb(d *timetable.Dispatch, p *doctrine.AttritionParams, lane uint64) *climb {
 	b, armies := d.World.Board, d.Tally.Armies()
 	chart := timetable.NewChart(b, d.Tally)
 	c := &climb{
-		dispatch: d, dice: search.NewRand(d.Seed, 0), race: newRace(armies, d.Rules.Team(d.Side)), calm: float32(p.Calm),
+		dispatch: d, dice: search.NewRand(d.Seed, lane), race: newRace(armies, d.Rules.Team(d.Side)), calm: float32(p.Calm),
 		values: doctrine.TimetableValues{Horizon: p.Horizon, Malice: p.Malice, Urge: p.Urge},
 		ours:   chart.NewOutlook(), enemy: chart.NewOutlook(), rush: timetable.Rush{Routes: path.GraphRoutes(b, 1, timetable.Reach)},
 	}

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -75,18 +76,46 @@ func Refine(t *engine.Turn, p *doctrine.SampleParams) {
 	th := newTheatre(t, p)
 	defer th.release()
 	habits, pulls := readHabits(t.Notes), th.positionGains()
-	fights := th.fights(th.cluster())
+	groups := th.cluster()
+	fights := th.fights(slices.Repeat(groups, t.Budget.Copies(len(groups))))
 	samplers, weights := make([]*sampler, len(fights)), make([]int, len(fights))
 	for i, f := range fights {
 		th.valuePositions(f, pulls)
 		samplers[i], weights[i] = th.newSampler(f, habits, search.NewRand(t.Seed, uint64(i))), len(f.ours)
 	}
 	t.Budget.Run(weights, func(lane int) { samplers[lane].iterate() })
-	for _, s := range samplers {
-		if s.rounds > 0 {
-			s.propose(th)
+	for first := range groups {
+		var copies []*sampler
+		for i := first; i < len(samplers); i += len(groups) {
+			if samplers[i].rounds > 0 {
+				copies = append(copies, samplers[i])
+			}
+		}
+		if len(copies) > 0 {
+			bestOf(copies).propose(th)
 		}
 	}
+}
+
+// bestOf chooses among searches of one fight. Each has foreseen other moves by the enemy, so each plan is tried against them all.
+func bestOf(copies []*sampler) *sampler {
+	if len(copies) == 1 {
+		return copies[0]
+	}
+	plans, totals := make([][]uint8, len(copies)), make([]float32, len(copies))
+	for i, s := range copies {
+		plans[i] = slices.Clone(s.own.choice)
+	}
+	for own, s := range copies {
+		for n := range plans {
+			other := (own + 1 + n) % len(plans) // its own comes last, and stays
+			for _, i := range s.ours {
+				s.own.move(i, plans[other][i])
+			}
+			totals[other] += s.value(s.own)
+		}
+	}
+	return copies[slices.Index(totals, slices.Max(totals))]
 }
 
 // positionGains adds up the survey's pulls. The other engines' take no account of the enemy in the

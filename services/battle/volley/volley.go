@@ -46,13 +46,20 @@ func Refine(t *engine.Turn, params *doctrine.VolleyParams) {
 	open := slices.DeleteFunc(engagements(t, c), func(e *engagement) bool { return !e.open() })
 	slices.SortStableFunc(open, func(a, b *engagement) int { return cmp.Compare(len(b.index), len(a.index)) })
 	open = open[:min(len(open), maxSearches)]
-	climbs, weights := make([]*climb, len(open)), make([]int, len(open))
-	for i, e := range open {
+	lanes := len(open) * t.Budget.Copies(len(open))
+	climbs, weights := make([]*climb, lanes), make([]int, lanes)
+	for i := range climbs {
+		e := open[i%len(open)]
 		climbs[i], weights[i] = newClimb(e, stats, params, t.Seed+uint64(i)), len(e.steppers)
 	}
 	t.Budget.Run(weights, func(lane int) { climbs[lane].step() })
-	for _, s := range climbs {
-		s.report(t)
+	for first, best := range climbs[:len(open)] {
+		for i := first; i < lanes; i += len(open) { // playouts roll no dice, so the copies' scores compare
+			if climbs[i].tried > 0 && (best.tried == 0 || climbs[i].bestScore > best.bestScore) {
+				best = climbs[i]
+			}
+		}
+		best.report(t)
 	}
 }
 

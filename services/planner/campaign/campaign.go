@@ -102,19 +102,35 @@ func Refine(t *engine.Turn, params *doctrine.CampaignParams) {
 	if len(c.Own) == 0 {
 		return
 	}
-	game := newWargame(c)
-	defer game.general.atlas.release()
-	loyalty := float32(params.Loyalty) * max(game.stake, 1)
-	if review := t.World.Turn / int32(params.Review); review%3 == 2 && len(c.recruits) > 1 {
-		c.build.Compare(t.Budget, loyalty, func(build, round int) (float32, bool) {
-			return game.play(c.strategies[c.strategy.Choice], build, round)
-		})
-	} else {
-		c.strategy.Compare(t.Budget, loyalty, func(strategy, round int) (float32, bool) {
-			return game.play(c.strategies[strategy], c.build.Choice, round)
-		})
+	standing, builds := c.strategy, t.World.Turn/int32(params.Review)%3 == 2 && len(c.recruits) > 1
+	if builds {
+		standing = c.build
+	}
+	var games []*wargame
+	standing.Compare(t.Budget, float32(params.Loyalty)*max(c.stake(), 1), func() choose.Playout {
+		game := newWargame(c)
+		games = append(games, game)
+		return func(candidate, round int) (float32, bool) {
+			if builds {
+				return game.play(c.strategies[c.strategy.Choice], candidate, round)
+			}
+			return game.play(c.strategies[candidate], c.build.Choice, round)
+		}
+	})
+	for _, game := range games {
+		game.general.atlas.release()
 	}
 	c.report()
+}
+
+// stake is the worth of our fighters.
+func (c *council) stake() (worth float32) {
+	for i := range c.World.Units {
+		if u := &c.World.Units[i]; u.Side == c.Side && c.Commander.Fighter(u) {
+			worth += c.Commander.Worth(u)
+		}
+	}
+	return worth
 }
 
 // report names the choice, with the narrower of its two margins, and writes the notes.

@@ -25,12 +25,13 @@ const (
 // wargame plays the whole game forward by the rules, with a general on every side.
 type wargame struct {
 	*council
+	Commander *fight.Commander // its own, since several may be played at once
 	general   *general
 	recruiter fight.Recruiter
 	stepper   *rules.Stepper
 	start     *world.World
 	horizon   int32
-	stake     float32 // the worth of our fighters
+	stake     float32
 
 	world  world.World
 	played int32
@@ -39,11 +40,11 @@ type wargame struct {
 
 func newWargame(c *council) *wargame {
 	w := c.World.Clone()
-	g := &wargame{council: c, general: newGeneral(c.Commander, w, c.params, c.recruits), stepper: c.Rules.NewStepper(), start: w}
-	g.general.survey(w, c.Side, c.Own, 0, 0)
+	g := &wargame{council: c, Commander: c.Commander.NewCommander(w), stepper: c.Rules.NewStepper(), start: w, stake: c.stake()}
+	g.general = newGeneral(g.Commander, w, c.params, c.recruits)
+	g.general.survey(w, c.Side, g.Commander.Begin(w, c.Side), 0, 0)
 	pace := float32(1)
 	for _, unit := range g.general.free {
-		g.stake += c.Commander.Worth(&w.Units[unit])
 		pace = max(pace, c.Commander.Types[w.Units[unit].Type].Pace)
 	}
 	g.imagine(min(c.unseen(), maxUnits))

@@ -69,20 +69,20 @@ func (s *Standing) Notes() []byte {
 
 // Compare spends a budget on rounds of playouts, one for each candidate. Only whole rounds count.
 // The choice changes when another candidate's running score leads it by more than loyalty.
-func (s *Standing) Compare(budget *search.Budget, loyalty float32, play Playout) {
-	latest, sums := make([]float32, len(s.names)), make([]float32, len(s.names))
-	candidate, rounds := 0, 0
-	budget.Run([]int{1}, func(int) {
-		score, done := play(candidate, rounds)
-		if !done {
-			return
+// Each core in use plays rounds of its own, by a Playout that newPlayout makes before any is begun.
+func (s *Standing) Compare(budget *search.Budget, loyalty float32, newPlayout func() Playout) {
+	lanes := make([]*lane, budget.Copies(1))
+	for i := range lanes {
+		lanes[i] = &lane{play: newPlayout(), latest: make([]float32, len(s.names)), sums: make([]float32, len(s.names))}
+	}
+	budget.Run(slices.Repeat([]int{1}, len(lanes)), func(i int) { lanes[i].step(i, len(lanes)) })
+	sums, rounds := make([]float32, len(s.names)), 0
+	for _, l := range lanes {
+		for i, sum := range l.sums {
+			sums[i] += sum
 		}
-		latest[candidate] = score
-		if candidate++; candidate == len(latest) {
-			addRound(sums, latest)
-			candidate, rounds = 0, rounds+1
-		}
-	})
+		rounds += l.rounds
+	}
 	if rounds == 0 {
 		return
 	}
@@ -91,6 +91,25 @@ func (s *Standing) Compare(budget *search.Budget, loyalty float32, play Playout)
 	}
 	if best := slices.Max(s.scores); best > s.scores[s.Choice]+loyalty {
 		s.Choice = slices.Index(s.scores, best)
+	}
+}
+
+// lane plays every nth round.
+type lane struct {
+	play              Playout
+	latest, sums      []float32
+	candidate, rounds int
+}
+
+func (l *lane) step(first, n int) {
+	score, done := l.play(l.candidate, first+n*l.rounds)
+	if !done {
+		return
+	}
+	l.latest[l.candidate] = score
+	if l.candidate++; l.candidate == len(l.latest) {
+		addRound(l.sums, l.latest)
+		l.candidate, l.rounds = 0, l.rounds+1
 	}
 }
 

@@ -2,6 +2,7 @@ package choose
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -14,10 +15,12 @@ var names = []string{"wait", "raid", "storm"}
 func turn(t *testing.T, notes []byte, iterations int64, scores ...float32) *Standing {
 	t.Helper()
 	s, _ := Recall(names, notes)
-	begun := false
-	s.Compare(search.NewBudget(t.Context(), &api.Allowance{Iterations: iterations}), 1, func(candidate, _ int) (float32, bool) {
-		begun = !begun
-		return scores[candidate], !begun
+	s.Compare(search.NewBudget(t.Context(), &api.Allowance{Iterations: iterations}), 1, func() Playout {
+		begun := false
+		return func(candidate, _ int) (float32, bool) {
+			begun = !begun
+			return scores[candidate], !begun
+		}
 	})
 	s, _ = Recall(names, s.Notes())
 	return s
@@ -27,6 +30,19 @@ func TestAClearLeaderIsChosenWithItsMargin(t *testing.T) {
 	got := turn(t, nil, 12, 100, 120, 110).Strategy()
 	if got.GetName() != "raid" || math.Abs(float64(got.GetMargin())-10*freshness) > 1e-4 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestLanesShareOutTheRounds(t *testing.T) {
+	compare := func(counts ...int64) []float32 {
+		s, _ := Recall(names, nil)
+		s.Compare(search.NewBudget(t.Context(), &api.Allowance{Repeat: counts}), 1, func() Playout {
+			return func(candidate, round int) (float32, bool) { return float32(3 * candidate * round * round), true }
+		})
+		return s.scores
+	}
+	if one, two := compare(12), compare(6, 7); one[2] == 0 || !slices.Equal(one, two) {
+		t.Errorf("four rounds gave %v in one lane, and %v in two", one, two)
 	}
 }
 

@@ -53,12 +53,14 @@ func Timetable(t *engine.Turn, p *doctrine.TimetableParams) {
 // CompareStrategies plays each strategy forward against enemies who draft as we do.
 func CompareStrategies(t *engine.Turn, p *doctrine.TimetableParams) {
 	start, _ := t.Rules.NewTally(t.World)
-	game := playout{
-		start: start, side: t.Side, seed: t.Seed, values: valuesOf(p),
-		outlook: timetable.NewChart(t.World.Board, start).NewOutlook(), sends: make([][]timetable.Send, start.Sides),
-	}
 	standing, _ := choose.Recall(timetable.Strategies, t.Notes)
-	standing.Compare(t.Budget, float32(p.Loyalty), game.advance)
+	standing.Compare(t.Budget, float32(p.Loyalty), func() choose.Playout {
+		game := &playout{
+			start: start, side: t.Side, seed: t.Seed, values: valuesOf(p),
+			outlook: timetable.NewChart(t.World.Board, start).NewOutlook(), sends: make([][]timetable.Send, start.Sides),
+		}
+		return game.advance
+	})
 	t.Report.Notes = standing.Notes()
 }
 
