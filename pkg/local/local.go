@@ -84,7 +84,7 @@ func Start(options ...Option) (*Mesh, error) {
 		Pathing: api.NewPathingServiceClient(conns[doctrine.Pathing]),
 		Battle:  api.NewBattleServiceClient(conns[doctrine.Battle]),
 	}, m.log, m.options...)
-	api.RegisterGatewayServiceServer(m.channel, m.gateway)
+	m.gateway.Offer(m.channel)
 	return m, nil
 }
 
@@ -93,7 +93,7 @@ func (m *Mesh) Conn() grpc.ClientConnInterface { return m.channel }
 
 // Offer puts the mesh on a server. An engine that runs elsewhere is offered without its waves.
 func (m *Mesh) Offer(server grpc.ServiceRegistrar) {
-	api.RegisterGatewayServiceServer(server, m.gateway)
+	m.gateway.Offer(server)
 	for name, engine := range engines {
 		if conn := m.remote[name]; conn != nil {
 			mesh.Forward(server, engine.service, conn, waves...)

@@ -87,7 +87,7 @@ func TestACallerThatHangsUpIsNotLogged(t *testing.T) {
 		r.log = hclog.New(&hclog.LoggerOptions{Output: &written})
 		r.behave(takes(time.Hour))
 		channel := mesh.NewChannel(r.log)
-		api.RegisterGatewayServiceServer(channel, r.Service)
+		r.Offer(channel)
 		ctx, hangUp := context.WithCancel(t.Context())
 		time.AfterFunc(time.Millisecond, hangUp)
 		stream, _ := api.NewGatewayServiceClient(channel).Play(ctx)

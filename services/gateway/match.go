@@ -13,7 +13,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-const cachedSettings = 256
+const cachedSettings, cachedEncodings = 256, 64
 
 // setting is all that follows from a Match message. Only its breakers change.
 type setting struct {
@@ -59,7 +59,7 @@ func (set *setting) resume(memory []byte) (*match, error) {
 }
 
 func (s *Service) setting(in *api.Match) (*setting, error) {
-	key, err := in.MarshalVT()
+	key, err := proto.MarshalOptions{Deterministic: true}.Marshal(in) // or rules with maps would seldom be found again
 	if err != nil {
 		return nil, err
 	}

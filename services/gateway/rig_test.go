@@ -67,7 +67,7 @@ func newRig(t testing.TB, options ...Option) *rig {
 	}
 	r.behave(sound)
 	api.RegisterBattleServiceServer(channel, behavingBattle{rig: r})
-	api.RegisterGatewayServiceServer(channel, r.Service)
+	r.Offer(channel)
 	return r
 }
 

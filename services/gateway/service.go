@@ -3,7 +3,6 @@
 package gateway
 
 import (
-	"context"
 	"sync"
 	"time"
 
@@ -31,6 +30,7 @@ type Service struct {
 
 	engines   []*peer
 	settings  *cache.Cache[string, *setting]
+	encodings *cache.Cache[string, *setting] // by the bytes that callers sent, which differ with the order of maps
 	admission *admission
 	recorder  Recorder // may be nil
 
@@ -63,7 +63,8 @@ func New(engines Engines, log hclog.Logger, options ...Option) *Service {
 	draining := make(chan struct{})
 	s := &Service{
 		engines: peers(engines), settings: cache.New[string, *setting](cachedSettings), admission: newAdmission(),
-		idleTime: DefaultIdleTime, stallTime: stallTime, draining: draining, drain: sync.OnceFunc(func() { close(draining) }),
+		encodings: cache.New[string, *setting](cachedEncodings),
+		idleTime:  DefaultIdleTime, stallTime: stallTime, draining: draining, drain: sync.OnceFunc(func() { close(draining) }),
 		log: log, warnings: rate.NewLimiter(2, 20),
 	}
 	for _, option := range options {
@@ -71,26 +72,4 @@ func New(engines Engines, log hclog.Logger, options ...Option) *Service {
 	}
 	s.metrics = newMetrics(s.registry, s.admission)
 	return s
-}
-
-// Decide answers one turn, with the memory in the caller's hands.
-func (s *Service) Decide(ctx context.Context, in *api.DecideRequest) (*api.DecideResponse, error) {
-	arrived := time.Now()
-	if err := s.admission.admit(len(in.GetMemory()) > 0); err != nil {
-		return nil, err
-	}
-	defer s.admission.release()
-	m, err := s.open(in.GetMatch(), in.GetMemory())
-	if err != nil {
-		return nil, err
-	}
-	s.startTape(m, in.GetMatch(), in.GetMemory(), nil)
-	answer, err := s.play(ctx, m, in.GetTurn(), arrived)
-	if err != nil {
-		m.parkTape(in.GetMemory())
-		return nil, err
-	}
-	memory := m.save()
-	m.parkTape(memory)
-	return &api.DecideResponse{Answer: answer, Memory: memory}, nil
 }

@@ -86,7 +86,7 @@ func TestAClientThatStallsIsDropped(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	api.RegisterGatewayServiceServer(server, r.Service)
+	r.Offer(server)
 	go func() { _ = server.Serve() }()
 	defer server.Stop(0)
 	conn, err := mesh.Dial(server.Address())
@@ -247,4 +247,35 @@ func FuzzPlayedTurn(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestAMatchIsCompiledOnceHoweverItIsEncoded(t *testing.T) {
+	r := newRig(t)
+	match := r.position.Match
+	match.Doctrine = &api.Doctrine{Battle: &api.Policy{Params: map[string]float64{"kill": 1, "loss": 1, "heat": 0.1, "wary": 2}}}
+	first, err := r.setting(match)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var memory []byte
+	for turn := range int32(20) {
+		memory = r.decide(t, r.turn(turn+1), memory).GetMemory()
+		if again, _ := r.setting(match); again != first {
+			t.Fatal("the match was compiled again")
+		}
+	}
+
+	// A field that comes twice is merged, so the bytes before it do not stand for the whole match.
+	match.Doctrine = nil
+	r.decide(t, r.turn(1), nil)
+	known, _ := (&api.DecideRequest{Match: match}).MarshalVT()
+	amendment, _ := (&api.DecideRequest{Match: &api.Match{Side: 1}}).MarshalVT()
+	in := &decideRequest{DecideRequest: new(api.DecideRequest), gateway: r.Service}
+	if err := in.UnmarshalVT(known); err != nil || in.known == nil {
+		t.Errorf("the match was not known: %v", err)
+	}
+	in = &decideRequest{DecideRequest: new(api.DecideRequest), gateway: r.Service}
+	if err := in.UnmarshalVT(append(known, amendment...)); err != nil || in.known != nil || in.GetMatch().GetSide() != 1 || in.GetMatch().GetRules() == nil {
+		t.Errorf("got %v, %v", in.GetMatch(), err)
+	}
 }
