@@ -51,9 +51,10 @@ type Profile struct {
 	Offence, Frailty float32
 }
 
-// NewStats works out the figures for rules that have a strike phase.
+// NewStats works out the figures for a game on a grid.
 func NewStats(r *rules.Rules) *Stats {
 	s := &Stats{Rules: r, Strike: rules.Find[*rules.Strike](r), Auras: rules.FindAll[*rules.Aura](r), Types: make([]Profile, len(r.Units))}
+	s.Strike = cmp.Or(s.Strike, new(rules.Strike)) // a game with no strikes may still build
 	s.FireFirst = !s.Strike.InsteadOfMove && !s.Strike.AfterMoves
 	s.FireAfter = !s.Strike.InsteadOfMove && (s.Strike.AfterMoves || s.Strike.AmidMoves)
 	for i := range s.Types {

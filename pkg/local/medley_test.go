@@ -60,6 +60,9 @@ func (m medley) atOnce() string {
 	switch m.IntN(4) {
 	case 0:
 		phases = append(phases, move, m.one("outnumber: {range: {steps: 1}}", "outnumber: {range: {squared: 5}}", "outnumber: {range: {steps: 3}}", "capture: {}"))
+		if m.IntN(2) == 0 {
+			phases, arms[2] = append(phases, "build: {}"), "builder: {types: [foot, bow], "+m.fields("range: {steps: 2}", "fixed_cell: true")+"}"
+		}
 	case 1:
 		phases = append(phases, "one_by_one: {move: true, build: true, strike: {"+strike+"}, "+order+"}")
 	default:
@@ -220,7 +223,6 @@ func FuzzAnySoundGameIsPlayedWell(f *testing.F) {
 	for seed := range uint64(40) {
 		f.Add(seed)
 	}
-	f.Add(uint64(186)) // a site goes out of view within a turn
 	mesh := client.New(localConn(f))
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		m := medley{rand.New(rand.NewPCG(seed, 0))}

@@ -151,3 +151,24 @@ func TestRowsOpenWithFewerOrMoreColumns(t *testing.T) {
 		}
 	}
 }
+
+func TestASiteThatLeavesViewWithinATurnIsRemembered(t *testing.T) {
+	c, err := world.NewCatalog(&api.Rules{
+		Topology: &api.Topology{Shape: api.Shape_SHAPE_SQUARES}, Fog: true,
+		UnitTypes: []*api.UnitType{{Name: "scout", Sight: &api.Radius{Steps: 1}}}, SiteTypes: []*api.SiteType{{Name: "rock"}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, _ := c.NewWorld(&api.Board{Width: 9, Height: 1})
+	m := world.NewMemory(c, w, 0)
+	for _, seen := range []*api.Observation{{Turn: 1, Units: []*api.Unit{{X: 1}}, Sites: []*api.Site{{}}}, {Turn: 1, Units: []*api.Unit{{X: 5}}}} {
+		sighting, _ := c.Decode(w.Board, seen)
+		if err := m.Observe(sighting); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(m.World.Sites) != 1 || m.World.InView(0) {
+		t.Errorf("the sites are %v and the ages %v", m.World.Sites, m.World.Age)
+	}
+}

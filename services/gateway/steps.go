@@ -28,9 +28,14 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, move *rules.Move, pl
 			plannedCell[planned[i].Unit] = w.Destination(&planned[i].Order)
 		}
 	}
-	var busy map[board.Cell]int64
+	busy := map[board.Cell]int64{}
 	if !atOnce {
 		busy = busyCells(w, side, move.Order, planned, plannedCell)
+	}
+	for i := range planned {
+		if build := planned[i].Find(world.Build); build != nil {
+			busy[build.Cell] = math.MaxInt64
+		}
 	}
 
 	own := w.UnitsOf(side)
@@ -72,7 +77,7 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, move *rules.Move, pl
 	return append(planned, stepped...)
 }
 
-// busyCells gives, for each cell that is occupied or that a plan will fill, the rank from which a unit
+// busyCells gives, for each cell that is occupied or that a plan moves to, the rank from which a unit
 // may enter it. A friend outside the plans is among those matched, so its cell is won only if it leaves.
 func busyCells(w *world.World, side int32, order rules.Precedence, planned []choice, plannedCell map[int32]board.Cell) map[board.Cell]int64 {
 	busy := make(map[board.Cell]int64, len(w.Units))
@@ -85,10 +90,8 @@ func busyCells(w *world.World, side int32, order rules.Precedence, planned []cho
 		}
 	}
 	for i := range planned {
-		for _, a := range planned[i].Actions {
-			if a.Kind == world.Move || a.Kind == world.Build {
-				busy[a.Cell] = math.MaxInt64
-			}
+		if move := planned[i].Find(world.Move); move != nil {
+			busy[move.Cell] = math.MaxInt64
 		}
 	}
 	return busy

@@ -11,6 +11,7 @@ import (
 	"github.com/turnmesh/turnmesh/services/planner/campaign"
 	"github.com/turnmesh/turnmesh/services/planner/dominion"
 	"github.com/turnmesh/turnmesh/services/planner/fronts"
+	"github.com/turnmesh/turnmesh/services/planner/muster"
 	"github.com/turnmesh/turnmesh/services/planner/priorities"
 	"github.com/turnmesh/turnmesh/services/planner/sends"
 )
@@ -26,6 +27,7 @@ type Service struct {
 func New() *Service {
 	return &Service{host: engine.NewHost(doctrine.Planner,
 		engine.Implement(doctrine.Fronts, fronts.Survey, nil),
+		engine.Implement(doctrine.Levy, muster.Levy, nil),
 		engine.Implement(doctrine.Campaign, campaign.Survey, campaign.Refine),
 		engine.Implement(doctrine.Priorities, priorities.Survey, nil),
 		engine.Implement(doctrine.Buddies, buddy.Survey, nil),

@@ -17,10 +17,18 @@ const (
 	claimGain = 0.3
 )
 
-// Claims pairs units with the sites that can be captured or razed, the nearest pair first, and has the rest scout.
+// Claims sends units to the sites that can be captured or razed, and has the rest scout.
 func Claims(t *engine.Turn, _ *doctrine.PlainParams) {
 	s := newSurvey(t)
 	defer s.field.Release()
+	errands := make([]errand, len(t.World.Units))
+	s.claim(errands)
+	s.scout(errands, scouting{gain: claimGain / 2, half: 0.01, foresight: 0.95, unseen: world.LongAgo, rivalry: scoutingReach})
+}
+
+// claim pairs the units that have no errand with sites, the nearest pair first.
+func (s *survey) claim(errands []errand) {
+	t := s.Turn
 	captured, razed := t.Rules.Prizes()
 	var wanted []board.Cell
 	for _, site := range t.World.Sites {
@@ -28,7 +36,7 @@ func Claims(t *engine.Turn, _ *doctrine.PlainParams) {
 			wanted = append(wanted, site.Cell)
 		}
 	}
-	pull, errands := t.Pull("take a site"), make([]errand, len(t.World.Units))
+	pull := t.Pull("take a site")
 	for range min(len(wanted), len(s.own), mostClaims) {
 		unit := s.nearestClaimant(wanted, errands)
 		if unit == world.Nobody {
@@ -40,7 +48,6 @@ func Claims(t *engine.Turn, _ *doctrine.PlainParams) {
 		s.field.Slope(pull.Gains(unit), from, claimGain)
 		errands[unit], wanted = errand{site, int32(len(walk))}, slices.DeleteFunc(wanted, func(c board.Cell) bool { return c == site })
 	}
-	s.scout(errands, scouting{gain: claimGain / 2, half: 0.01, foresight: 0.95, unseen: world.LongAgo, rivalry: scoutingReach})
 }
 
 // nearestClaimant spreads the field from some sites until it meets a unit of ours that has no errand and could take one.

@@ -33,6 +33,9 @@ func Forage(t *engine.Turn, p *doctrine.ForageParams) {
 	s := newSurvey(t)
 	defer s.field.Release()
 	errands := s.gather(p)
+	if doctrine.UnplannedSites(t.Rules) {
+		s.claim(errands)
+	}
 	s.scout(errands, scouting{
 		gain: float32(p.Scout), half: float32(p.ScoutHalf), foresight: p.Foresight,
 		unseen: float32(p.Unseen), watch: float32(p.Watch), rivalry: int32(p.Rivalry),

@@ -9,6 +9,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/pkg/path"
 	"github.com/turnmesh/turnmesh/pkg/world"
+	"github.com/turnmesh/turnmesh/services/planner/muster"
 )
 
 // The stances.
@@ -43,7 +44,8 @@ func Survey(t *engine.Turn, p *doctrine.FrontParams) {
 	defer c.field.Release()
 	defer c.home.Release()
 	for _, unit := range c.own {
-		c.busy[unit] = !w.MaySend(&w.Units[unit], w.Units[unit].Cell)
+		u := &w.Units[unit]
+		c.busy[unit] = t.Rules.Units[u.Type].Immobile || !w.MaySend(u, u.Cell)
 	}
 	c.bases, c.enemyBases = t.Rules.Bases(w, t.Side)
 	for _, base := range c.bases {
@@ -57,6 +59,7 @@ func Survey(t *engine.Turn, p *doctrine.FrontParams) {
 	}
 	c.reinforce(c.targets())
 	t.Report.Strategy = &api.Strategy{Name: c.stance}
+	muster.Levy(t, nil)
 }
 
 func (c *command) chooseStance() string {
