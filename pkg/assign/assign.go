@@ -1,7 +1,10 @@
 // Package assign matches workers to jobs for the greatest total gain, when each has few offers.
 package assign
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // None is the job of a worker for whom no job is left.
 const None = -1
@@ -11,7 +14,7 @@ type Problem struct {
 	starts []int32 // each worker's first offer
 	offers []offer
 	jobs   []int32 // the caller's number for each job
-	index  map[int32]int32
+	index  []int32 // an open hash table of 1 + each job's place in jobs
 }
 
 type offer struct {
@@ -22,7 +25,7 @@ type offer struct {
 // NewProblem makes an empty problem, with room for some workers and so many offers each.
 func NewProblem(workers, offers int) *Problem {
 	total := workers * offers
-	return &Problem{make([]int32, 0, workers+1), make([]offer, 0, total), make([]int32, 0, total), make(map[int32]int32, total)}
+	return &Problem{make([]int32, 0, workers+1), make([]offer, 0, total), make([]int32, 0, total), make([]int32, 2<<bits.Len(uint(total)))}
 }
 
 // AddWorker begins the next worker's offers.
@@ -30,12 +33,27 @@ func (p *Problem) AddWorker() { p.starts = append(p.starts, int32(len(p.offers))
 
 // Offer lets the last worker take a job. Of equal offers, the earlier is preferred.
 func (p *Problem) Offer(job int32, gain float64) {
-	j, known := p.index[job]
-	if !known {
-		j = int32(len(p.jobs))
-		p.index[job], p.jobs = j, append(p.jobs, job)
+	entry := p.find(job)
+	if *entry == 0 {
+		p.jobs = append(p.jobs, job)
+		*entry = int32(len(p.jobs))
 	}
-	p.offers = append(p.offers, offer{j, gain})
+	p.offers = append(p.offers, offer{*entry - 1, gain})
+	if 2*len(p.jobs) > len(p.index) {
+		p.index = make([]int32, 4*len(p.index))
+		for place, job := range p.jobs {
+			*p.find(job) = int32(place) + 1
+		}
+	}
+}
+
+// find gives a job's entry in the index, or the empty one where it belongs. A map took a tenth of the gateway's time.
+func (p *Problem) find(job int32) *int32 {
+	for i := uint64(uint32(job)*2654435761) * uint64(len(p.index)) >> 32; ; i++ {
+		if entry := &p.index[i&uint64(len(p.index)-1)]; *entry == 0 || p.jobs[*entry-1] == job {
+			return entry
+		}
+	}
 }
 
 // slot is a job during the solution.

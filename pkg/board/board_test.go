@@ -104,3 +104,16 @@ func TestBadBoardsNameTheField(t *testing.T) {
 		}
 	}
 }
+
+func TestTerrainPastTheLegendIsFoundOnAnyCell(t *testing.T) {
+	b, _ := board.NewGrid(&api.Topology{Shape: api.Shape_SHAPE_SQUARES}, 7, 3)
+	legend := make(board.Legend, 6)
+	for c := range b.Size {
+		for value := range 256 {
+			terrain := slices.Repeat([]uint8{5}, b.Size)
+			if terrain[c] = uint8(value); (legend.Check(b, terrain) == nil) != (value < len(legend)) {
+				t.Fatalf("%d on cell %d: got %v", value, c, legend.Check(b, terrain))
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"unicode/utf8"
@@ -51,8 +52,15 @@ func (l Legend) Check(b *Board, terrain []uint8) error {
 	if len(terrain) != b.Size {
 		return fault.At("length", "there are %d bytes for %d cells; give one a cell", len(terrain), b.Size)
 	}
-	if top := slices.Max(terrain); int(top) >= len(l) {
-		return fault.At("value", "%d is not a terrain type; use 0 to %d", top, len(l)-1)
+	// Eight cells at a time: one past the legend carries into the highest bit of its byte, or has it already.
+	const eachByte = 0x0101010101010101
+	carries, lift, rest := uint64(0), uint64(0x80-len(l))*eachByte, terrain
+	for ; len(rest) > 8; rest = rest[8:] {
+		word := binary.LittleEndian.Uint64(rest)
+		carries |= word | (word + lift)
+	}
+	if carries&(0x80*eachByte) != 0 || int(slices.Max(rest)) >= len(l) {
+		return fault.At("value", "%d is not a terrain type; use 0 to %d", slices.Max(terrain), len(l)-1)
 	}
 	return nil
 }

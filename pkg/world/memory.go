@@ -2,6 +2,7 @@ package world
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -28,7 +29,7 @@ func NewMemory(c *Catalog, start *World, side int32) *Memory {
 	if c.Fog {
 		start.Age = bytes.Repeat([]byte{NeverSeen}, start.Board.Size)
 	}
-	infers := c.Fog && c.Topology.GetSymmetric() && slices.Max(start.Terrain) == 0
+	infers := c.Fog && c.Topology.GetSymmetric() && bytes.Count(start.Terrain, []byte{0}) == len(start.Terrain)
 	return &Memory{World: start, catalog: c, side: side, infers: infers}
 }
 
@@ -82,8 +83,10 @@ func (m *Memory) settleNewGround(ageBefore []uint8, told []Ground) (fresh []boar
 	for _, g := range told {
 		w.Age[g.Cell] = min(w.Age[g.Cell], LongAgo)
 	}
-	for c, age := range w.Age {
-		if age != NeverSeen && ageBefore[c] == NeverSeen {
+	for c := 0; c < len(w.Age); c++ {
+		if c+8 <= len(w.Age) && neverSeen(ageBefore[c:]) == neverSeen(w.Age[c:]) {
+			c += 7
+		} else if w.Age[c] != NeverSeen && ageBefore[c] == NeverSeen {
 			fresh = append(fresh, board.Cell(c))
 		}
 	}
@@ -99,15 +102,25 @@ func (m *Memory) settleNewGround(ageBefore []uint8, told []Ground) (fresh []boar
 	return fresh
 }
 
+// eachByte has the lowest bit of each of a word's bytes.
+const eachByte = 0x0101010101010101
+
+// neverSeen has the highest bit of each of the first eight ages that is NeverSeen.
+func neverSeen(ages []uint8) uint64 { return allOnes(binary.LittleEndian.Uint64(ages)) }
+
+func allOnes(word uint64) uint64 { return (word&(0x7f*eachByte) + eachByte) & word & (0x80 * eachByte) }
+
 func aged(ages []uint8, elapsed uint8) []uint8 {
-	var older [256]uint8
-	for age := range NeverSeen {
-		older[age] = uint8(min(age+int(elapsed), LongAgo))
+	out, c := make([]uint8, len(ages)), 0
+	for ; elapsed == 1 && c+8 <= len(ages); c += 8 {
+		word := binary.LittleEndian.Uint64(ages[c:])
+		oldest := allOnes(word|eachByte) >> 7 // LongAgo and NeverSeen stay as they are
+		binary.LittleEndian.PutUint64(out[c:], word+eachByte-oldest)
 	}
-	older[0], older[NeverSeen] = max(elapsed, 1), NeverSeen // the view can shrink within a turn, when it is asked again
-	out := make([]uint8, len(ages))
-	for c, age := range ages {
-		out[c] = older[age]
+	for ; c < len(ages); c++ {
+		if out[c] = ages[c]; ages[c] != NeverSeen {
+			out[c] = uint8(min(max(int(ages[c])+int(elapsed), 1), LongAgo)) // the view can shrink within a turn, when it is asked again
+		}
 	}
 	return out
 }
@@ -118,6 +131,7 @@ const forgetAfter = 40
 // rememberUnits keeps the enemies that have gone out of sight rather than died.
 func (m *Memory) rememberUnits(missing []Unit, stats []Stats, elapsed int32) {
 	w := m.World
+	w.Units = slices.Grow(w.Units, len(missing))
 	for _, u := range missing {
 		immobile := m.catalog.Units[u.Type].Immobile
 		u.Age, u.Came, u.Active = min(max(u.Age+elapsed, 1), LongAgo), board.Nowhere, 0

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -93,6 +94,11 @@ func (c *Catalog) checkUnit(b *board.Board, u *Unit) error {
 	if u.LandsIn != 0 && (!b.IsGraph() || !b.Has(u.Toward) || u.LandsIn < 0 || u.LandsIn > b.Length(u.Cell, u.Toward)) {
 		return fault.At("lands_in", "no link from its node to toward takes %d turns or more", u.LandsIn)
 	}
+	// Every unit passes here on each hop, so the usual case is told at a glance, with narrower bounds than those below.
+	if uint32(u.Side) < MaxSides && uint32(u.Age) <= NeverSeen && uint32(u.Retaliated|(u.Morale+32)) < 64 &&
+		uint32((u.Count-1)|(u.Health-1)|u.MoveWait|u.ActWait|u.Money|u.Still|u.ShotsUsed|u.FullCount|u.Lull) < MaxCount/2 {
+		return nil
+	}
 	return cmp.Or(
 		fault.Range("side", u.Side, 0, MaxSides-1),
 		fault.Range("count", u.Count, 1, MaxCount),
@@ -133,6 +139,9 @@ func (c *Catalog) checkSite(b *board.Board, s *Site) error {
 	if !within(s.Type, len(c.Sites)) || !b.Has(s.Cell) || s.Side < Nobody || s.Side >= MaxSides {
 		return fault.At("type", "its type, owner or place is not in this match")
 	}
+	if uint32(s.Size|s.Progress) < MaxCount/2 && uint32(s.Age) <= NeverSeen {
+		return nil
+	}
 	return cmp.Or(fault.Range("size", s.Size, 0, MaxCount), fault.Range("progress", s.Progress, 0, MaxAmount), fault.Range("age", s.Age, 0, NeverSeen))
 }
 
@@ -163,13 +172,19 @@ func decodeSides(in []*api.Side) ([]Side, error) {
 func (s *Sighting) identify(in *api.Observation) error {
 	units := in.GetUnits()
 	s.HasIDs = len(units) > 0 && units[0] != nil && units[0].Id != nil
-	seen := map[int32]int{}
+	var seen map[int32]int // not needed while the ids rise, as most games' do
 	for i, u := range units {
 		if (u != nil && u.Id != nil) != s.HasIDs {
 			return fault.InItem("units", i, fault.At("id", "give an id for every unit or for none"))
 		}
-		if !s.HasIDs {
+		if !s.HasIDs || seen == nil && (i == 0 || u.GetId() > units[i-1].GetId()) {
 			continue
+		}
+		if seen == nil {
+			seen = make(map[int32]int, len(units))
+			for j, earlier := range units[:i] {
+				seen[earlier.GetId()] = j
+			}
 		}
 		if first, taken := seen[u.GetId()]; taken {
 			return fault.InItem("units", i, fault.At("id", "units[%d] has id %d too; give each its own", first, u.GetId()))
@@ -177,8 +192,8 @@ func (s *Sighting) identify(in *api.Observation) error {
 		seen[u.GetId()] = i
 	}
 	if in != nil && in.Active != nil {
-		i, found := seen[in.GetActive()]
-		if !found {
+		i := slices.IndexFunc(units, func(u *api.Unit) bool { return s.HasIDs && u.GetId() == in.GetActive() })
+		if i < 0 {
 			return fault.At("active", "no unit has id %d", in.GetActive())
 		}
 		s.Units[i].Active = 1

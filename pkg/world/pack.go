@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"slices"
 	"unsafe"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -29,6 +30,28 @@ func PackRows[R Row](rows []R) *api.Table {
 	return &api.Table{Columns: int32(columnsOf[R]()), Values: flatten(rows)}
 }
 
+// packNarrow is PackRows without the last columns where they are all 0, as most of a unit's are in any one game.
+func packNarrow[R Row](rows []R) *api.Table {
+	all, whole := flatten(rows), columnsOf[R]()
+	columns := 1
+	for row := range slices.Chunk(all, whole) {
+		var rest int32
+		for _, value := range row[columns:] {
+			rest |= value
+		}
+		for last := whole; rest != 0; last-- {
+			if row[last-1] != 0 {
+				columns, rest = last, 0
+			}
+		}
+	}
+	values := make([]int32, 0, len(rows)*columns)
+	for row := range slices.Chunk(all, whole) {
+		values = append(values, row[:columns]...)
+	}
+	return &api.Table{Columns: int32(columns), Values: values}
+}
+
 // UnpackRows copies at most limit rows out of a table.
 func UnpackRows[R Row](field string, table *api.Table, limit int) ([]R, error) {
 	values, have, want := table.GetValues(), int(table.GetColumns()), columnsOf[R]()
@@ -49,11 +72,11 @@ func UnpackRows[R Row](field string, table *api.Table, limit int) ([]R, error) {
 	return rows, nil
 }
 
-// Pack views a world in compact form. The result shares the world's storage.
+// Pack gives a world in compact form. The result shares some of the world's storage.
 func (w *World) Pack() *api.PackedWorld {
 	return &api.PackedWorld{
 		Turn: w.Turn, Terrain: w.Terrain, Age: w.Age,
-		Units: PackRows(w.Units), Sites: PackRows(w.Sites), Sides: PackRows(w.Sides), Fallen: PackRows(w.Fallen),
+		Units: packNarrow(w.Units), Sites: packNarrow(w.Sites), Sides: PackRows(w.Sides), Fallen: packNarrow(w.Fallen),
 		Stats: PackRows(w.Stats),
 	}
 }

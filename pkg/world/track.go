@@ -65,13 +65,22 @@ func nobodies(n int) []int32 {
 func (t *tracker) pair(now, before int32) { t.was[now], t.is[before] = before, now }
 
 func (t *tracker) pairByID() {
-	byID := make(map[int32]int32, len(t.before))
-	for i := range t.before {
-		byID[t.before[i].ID] = int32(i)
-	}
+	var byID map[int32]int32 // not needed while the units come in the same order as before
+	next := 0
 	for i, u := range t.now {
-		if old, known := byID[u.ID]; known && t.is[old] == Nobody {
+		old, known := int32(next), next < len(t.before) && t.before[next].ID == u.ID
+		if !known {
+			if byID == nil {
+				byID = make(map[int32]int32, len(t.before)-next)
+				for j := next; j < len(t.before); j++ {
+					byID[t.before[j].ID] = int32(j)
+				}
+			}
+			old, known = byID[u.ID]
+		}
+		if known && t.is[old] == Nobody {
 			t.pair(int32(i), old)
+			next = int(old) + 1
 		}
 	}
 }

@@ -56,7 +56,7 @@ func takePlans(w *world.World, side int32, waves ...[]*api.Report) (choices []ch
 	slices.SortStableFunc(proposals, func(a, b proposal) int {
 		return cmp.Or(cmp.Compare(b.GetTier(), a.GetTier()), cmp.Compare(b.wave, a.wave), cmp.Compare(b.GetGain(), a.GetGain()))
 	})
-	taken := make([]bool, len(w.Units))
+	taken, choices := make([]bool, len(w.Units)), make([]choice, 0, len(w.Units)/2)
 	for _, p := range proposals {
 		orders, reasons := engine.Orders(p.Plan), p.GetReasons()
 		if slices.ContainsFunc(orders, func(o world.Order) bool {
