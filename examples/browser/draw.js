@@ -119,10 +119,16 @@ export function narrate(state, orders) {
   };
   /** @param {Place} place */
   const inView = ({ x, y }) => !state.fogged[y * state.width + x];
+  /** @param {number | undefined} id */
+  const side = (id) => state.seen.units.find((u) => u.id === id)?.side;
+  /** @param {number | undefined} id */
+  const ours = (id) => [state.seat, ...(state.allies ?? [])].some((s) => s === side(id));
   return orders.filter(inView).map((order) => {
+    /** @param {number} id */
+    const isFoe = (id) => side(id) !== side(order.unit) && !(ours(id) && ours(order.unit));
     const deeds = order.actions.map(({ move, strike, build }) => {
       if (move) return inView(move) ? `moves to ${move.x},${move.y}` : "moves away";
-      if (strike) return `strikes ${name(strike.target)}`;
+      if (strike) return `${isFoe(strike.target) ? "strikes" : "heals"} ${name(strike.target)}`;
       return build ? `builds ${build.type}` : "captures";
     });
     return `${name(order.unit)} at ${order.x},${order.y} ${deeds.join(" and ") || "holds"} (${order.reason})`;

@@ -243,7 +243,13 @@ type TerrainType struct {
 	// Entering it ends the move of a unit that does not fly.
 	Halts bool `protobuf:"varint,44,opt,name=halts,proto3" json:"halts,omitempty"`
 	// Under fog, a unit on it that does not fly is seen only from the next cell.
-	Hides         bool `protobuf:"varint,45,opt,name=hides,proto3" json:"hides,omitempty"`
+	Hides bool `protobuf:"varint,45,opt,name=hides,proto3" json:"hides,omitempty"`
+	// Nothing is seen or struck across it, except by a weapon that `arcs`.
+	Opaque bool `protobuf:"varint,46,opt,name=opaque,proto3" json:"opaque,omitempty"`
+	// Added to the cover of a unit next to it, against a striker beyond it.
+	Shelter *Cover `protobuf:"bytes,47,opt,name=shelter,proto3" json:"shelter,omitempty"`
+	// A unit that cannot enter it dies if it is pushed in.
+	Swallows      bool `protobuf:"varint,48,opt,name=swallows,proto3" json:"swallows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -337,6 +343,27 @@ func (x *TerrainType) GetHalts() bool {
 func (x *TerrainType) GetHides() bool {
 	if x != nil {
 		return x.Hides
+	}
+	return false
+}
+
+func (x *TerrainType) GetOpaque() bool {
+	if x != nil {
+		return x.Opaque
+	}
+	return false
+}
+
+func (x *TerrainType) GetShelter() *Cover {
+	if x != nil {
+		return x.Shelter
+	}
+	return nil
+}
+
+func (x *TerrainType) GetSwallows() bool {
+	if x != nil {
+		return x.Swallows
 	}
 	return false
 }
@@ -707,7 +734,7 @@ const file_turnmesh_v1_board_proto_rawDesc = "" +
 	"\tdiagonals\x18\x02 \x01(\bR\tdiagonals\x12\x14\n" +
 	"\x05wraps\x18\x03 \x01(\bR\x05wraps\x12.\n" +
 	"\astagger\x18\x04 \x01(\x0e2\x14.turnmesh.v1.StaggerR\astagger\x12\x1c\n" +
-	"\tsymmetric\x18\x05 \x01(\bR\tsymmetric\"\xbd\x03\n" +
+	"\tsymmetric\x18\x05 \x01(\bR\tsymmetric\"\x9f\x04\n" +
 	"\vTerrainType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06symbol\x18\x02 \x01(\tR\x06symbol\x12\x16\n" +
@@ -717,7 +744,10 @@ const file_turnmesh_v1_board_proto_rawDesc = "" +
 	"\x05cover\x18* \x01(\v2\x12.turnmesh.v1.CoverR\x05cover\x12<\n" +
 	"\x06covers\x18+ \x03(\v2$.turnmesh.v1.TerrainType.CoversEntryR\x06covers\x12\x14\n" +
 	"\x05halts\x18, \x01(\bR\x05halts\x12\x14\n" +
-	"\x05hides\x18- \x01(\bR\x05hides\x1a8\n" +
+	"\x05hides\x18- \x01(\bR\x05hides\x12\x16\n" +
+	"\x06opaque\x18. \x01(\bR\x06opaque\x12,\n" +
+	"\ashelter\x18/ \x01(\v2\x12.turnmesh.v1.CoverR\ashelter\x12\x1a\n" +
+	"\bswallows\x180 \x01(\bR\bswallows\x1a8\n" +
 	"\n" +
 	"CostsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -794,13 +824,14 @@ var file_turnmesh_v1_board_proto_depIdxs = []int32{
 	9,  // 2: turnmesh.v1.TerrainType.costs:type_name -> turnmesh.v1.TerrainType.CostsEntry
 	4,  // 3: turnmesh.v1.TerrainType.cover:type_name -> turnmesh.v1.Cover
 	10, // 4: turnmesh.v1.TerrainType.covers:type_name -> turnmesh.v1.TerrainType.CoversEntry
-	6,  // 5: turnmesh.v1.Board.links:type_name -> turnmesh.v1.Link
-	4,  // 6: turnmesh.v1.TerrainType.CoversEntry.value:type_name -> turnmesh.v1.Cover
-	7,  // [7:7] is the sub-list for method output_type
-	7,  // [7:7] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	4,  // 5: turnmesh.v1.TerrainType.shelter:type_name -> turnmesh.v1.Cover
+	6,  // 6: turnmesh.v1.Board.links:type_name -> turnmesh.v1.Link
+	4,  // 7: turnmesh.v1.TerrainType.CoversEntry.value:type_name -> turnmesh.v1.Cover
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_board_proto_init() }

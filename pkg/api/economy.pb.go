@@ -273,7 +273,9 @@ type Income struct {
 	// The money that each pays.
 	Amount int32 `protobuf:"varint,3,opt,name=amount,proto3" json:"amount,omitempty"`
 	// It is paid on turns whose number is a multiple of this. 0 means 1.
-	Every         int32 `protobuf:"varint,4,opt,name=every,proto3" json:"every,omitempty"`
+	Every int32 `protobuf:"varint,4,opt,name=every,proto3" json:"every,omitempty"`
+	// Where sides take turns: it pays score, and not money.
+	Score         bool `protobuf:"varint,41,opt,name=score,proto3" json:"score,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -354,6 +356,13 @@ func (x *Income) GetEvery() int32 {
 		return x.Every
 	}
 	return 0
+}
+
+func (x *Income) GetScore() bool {
+	if x != nil {
+		return x.Score
+	}
+	return false
 }
 
 type isIncome_Source interface {
@@ -458,13 +467,14 @@ const file_turnmesh_v1_economy_proto_rawDesc = "" +
 	"\x02by\x18( \x03(\tR\x02by\x12\x16\n" +
 	"\x06points\x18) \x01(\x05R\x06points\x12\x1b\n" +
 	"\tby_health\x18* \x01(\bR\bbyHealth\x12\x18\n" +
-	"\aordered\x18+ \x01(\bR\aordered\"\x82\x01\n" +
+	"\aordered\x18+ \x01(\bR\aordered\"\x98\x01\n" +
 	"\x06Income\x12\x14\n" +
 	"\x04site\x18\x01 \x01(\tH\x00R\x04site\x12\x14\n" +
 	"\x04unit\x18\x02 \x01(\tH\x00R\x04unit\x12\x14\n" +
 	"\x04side\x18( \x01(\bH\x00R\x04side\x12\x16\n" +
 	"\x06amount\x18\x03 \x01(\x05R\x06amount\x12\x14\n" +
-	"\x05every\x18\x04 \x01(\x05R\x05everyB\b\n" +
+	"\x05every\x18\x04 \x01(\x05R\x05every\x12\x14\n" +
+	"\x05score\x18) \x01(\bR\x05scoreB\b\n" +
 	"\x06source\"@\n" +
 	"\x06Upkeep\x12\x12\n" +
 	"\x04free\x18\x01 \x01(\x05R\x04free\x12\"\n" +

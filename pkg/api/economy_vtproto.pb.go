@@ -288,6 +288,18 @@ func (m *Income) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		}
 		i -= size
 	}
+	if m.Score {
+		i--
+		if m.Score {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x2
+		i--
+		dAtA[i] = 0xc8
+	}
 	if m.Every != 0 {
 		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.Every))
 		i--
@@ -494,6 +506,9 @@ func (m *Income) SizeVT() (n int) {
 	}
 	if m.Every != 0 {
 		n += 1 + protohelpers.SizeOfVarint(uint64(m.Every))
+	}
+	if m.Score {
+		n += 3
 	}
 	n += len(m.unknownFields)
 	return n
@@ -1218,6 +1233,26 @@ func (m *Income) UnmarshalVT(dAtA []byte) error {
 			}
 			b := bool(v != 0)
 			m.Source = &Income_Side{Side: b}
+		case 41:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field Score", wireType)
+			}
+			var v int
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				v |= int(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+			m.Score = bool(v != 0)
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])

@@ -340,7 +340,15 @@ type UnitType struct {
 	// What it takes off the accuracy of every blow at it, from 0 to 1.
 	Evasion float64 `protobuf:"fixed64,42,opt,name=evasion,proto3" json:"evasion,omitempty"`
 	// The money that it costs in each upkeep phase.
-	Upkeep        int32 `protobuf:"varint,43,opt,name=upkeep,proto3" json:"upkeep,omitempty"`
+	Upkeep int32 `protobuf:"varint,43,opt,name=upkeep,proto3" json:"upkeep,omitempty"`
+	// The shots, charges or mana of a fresh one, which its weapons spend.
+	Ammo int32 `protobuf:"varint,44,opt,name=ammo,proto3" json:"ammo,omitempty"`
+	// After a strike or a capture it may spend the rest of its movement, in an order of its own.
+	MovesOn bool `protobuf:"varint,45,opt,name=moves_on,json=movesOn,proto3" json:"moves_on,omitempty"`
+	// What it does for the units near it.
+	Boosts []*Boost `protobuf:"bytes,46,rep,name=boosts,proto3" json:"boosts,omitempty"`
+	// Added to its cover, by the `damage_type` of the weapon that strikes it.
+	Resists       map[string]*Cover `protobuf:"bytes,47,rep,name=resists,proto3" json:"resists,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -548,6 +556,34 @@ func (x *UnitType) GetUpkeep() int32 {
 		return x.Upkeep
 	}
 	return 0
+}
+
+func (x *UnitType) GetAmmo() int32 {
+	if x != nil {
+		return x.Ammo
+	}
+	return 0
+}
+
+func (x *UnitType) GetMovesOn() bool {
+	if x != nil {
+		return x.MovesOn
+	}
+	return false
+}
+
+func (x *UnitType) GetBoosts() []*Boost {
+	if x != nil {
+		return x.Boosts
+	}
+	return nil
+}
+
+func (x *UnitType) GetResists() map[string]*Cover {
+	if x != nil {
+		return x.Resists
+	}
+	return nil
 }
 
 // A kind of site: something that lies on a cell and takes no orders to move, such as food or a town.
@@ -1108,7 +1144,11 @@ type Defeat struct {
 	//	*Defeat_NoUnit
 	//	*Defeat_NoSite
 	//	*Defeat_EnemyHolds
-	Without       isDefeat_Without `protobuf_oneof:"without"`
+	//	*Defeat_AfterTurn
+	//	*Defeat_EnemyScores
+	Without isDefeat_Without `protobuf_oneof:"without"`
+	// Where sides take turns: the sides that it can put out. Left out, all of them.
+	Sides         []int32 `protobuf:"varint,43,rep,packed,name=sides,proto3" json:"sides,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1186,6 +1226,31 @@ func (x *Defeat) GetEnemyHolds() *Holding {
 	return nil
 }
 
+func (x *Defeat) GetAfterTurn() int32 {
+	if x != nil {
+		if x, ok := x.Without.(*Defeat_AfterTurn); ok {
+			return x.AfterTurn
+		}
+	}
+	return 0
+}
+
+func (x *Defeat) GetEnemyScores() int32 {
+	if x != nil {
+		if x, ok := x.Without.(*Defeat_EnemyScores); ok {
+			return x.EnemyScores
+		}
+	}
+	return 0
+}
+
+func (x *Defeat) GetSides() []int32 {
+	if x != nil {
+		return x.Sides
+	}
+	return nil
+}
+
 type isDefeat_Without interface {
 	isDefeat_Without()
 }
@@ -1210,6 +1275,16 @@ type Defeat_EnemyHolds struct {
 	EnemyHolds *Holding `protobuf:"bytes,40,opt,name=enemy_holds,json=enemyHolds,proto3,oneof"`
 }
 
+type Defeat_AfterTurn struct {
+	// Where sides take turns: the turn of this number is over. It needs `sides`.
+	AfterTurn int32 `protobuf:"varint,41,opt,name=after_turn,json=afterTurn,proto3,oneof"`
+}
+
+type Defeat_EnemyScores struct {
+	// Where sides take turns: an enemy's team has this score.
+	EnemyScores int32 `protobuf:"varint,42,opt,name=enemy_scores,json=enemyScores,proto3,oneof"`
+}
+
 func (*Defeat_NoUnits) isDefeat_Without() {}
 
 func (*Defeat_NoUnit) isDefeat_Without() {}
@@ -1217,6 +1292,10 @@ func (*Defeat_NoUnit) isDefeat_Without() {}
 func (*Defeat_NoSite) isDefeat_Without() {}
 
 func (*Defeat_EnemyHolds) isDefeat_Without() {}
+
+func (*Defeat_AfterTurn) isDefeat_Without() {}
+
+func (*Defeat_EnemyScores) isDefeat_Without() {}
 
 // A number of sites.
 type Holding struct {
@@ -1295,7 +1374,7 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\x05teams\x18) \x03(\v2\x11.turnmesh.v1.TeamR\x05teams\"C\n" +
 	"\x04Team\x12\x14\n" +
 	"\x05sides\x18\x01 \x03(\x05R\x05sides\x12%\n" +
-	"\x0eseparate_sight\x18\x02 \x01(\bR\rseparateSight\"\xe8\x05\n" +
+	"\x0eseparate_sight\x18\x02 \x01(\bR\rseparateSight\"\xd1\a\n" +
 	"\bUnitType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04cost\x18\x02 \x01(\x05R\x04cost\x12\x14\n" +
@@ -1322,7 +1401,14 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\rother_weapons\x18( \x03(\v2\x13.turnmesh.v1.WeaponR\fotherWeapons\x12\x1e\n" +
 	"\vhit_and_run\x18) \x01(\bR\thitAndRun\x12\x18\n" +
 	"\aevasion\x18* \x01(\x01R\aevasion\x12\x16\n" +
-	"\x06upkeep\x18+ \x01(\x05R\x06upkeep\"\x91\x01\n" +
+	"\x06upkeep\x18+ \x01(\x05R\x06upkeep\x12\x12\n" +
+	"\x04ammo\x18, \x01(\x05R\x04ammo\x12\x19\n" +
+	"\bmoves_on\x18- \x01(\bR\amovesOn\x12*\n" +
+	"\x06boosts\x18. \x03(\v2\x12.turnmesh.v1.BoostR\x06boosts\x12<\n" +
+	"\aresists\x18/ \x03(\v2\".turnmesh.v1.UnitType.ResistsEntryR\aresists\x1aN\n" +
+	"\fResistsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12(\n" +
+	"\x05value\x18\x02 \x01(\v2\x12.turnmesh.v1.CoverR\x05value:\x028\x01\"\x91\x01\n" +
 	"\bSiteType\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06blocks\x18\x02 \x01(\bR\x06blocks\x12.\n" +
@@ -1361,13 +1447,17 @@ const file_turnmesh_v1_rules_proto_rawDesc = "" +
 	"\n" +
 	"turn_limit\x18\x01 \x01(\x05R\tturnLimit\x12-\n" +
 	"\adefeats\x18\x02 \x03(\v2\x13.turnmesh.v1.DefeatR\adefeats\x12.\n" +
-	"\aranking\x18\x03 \x03(\x0e2\x14.turnmesh.v1.MeasureR\aranking\"\x9f\x01\n" +
+	"\aranking\x18\x03 \x03(\x0e2\x14.turnmesh.v1.MeasureR\aranking\"\xfb\x01\n" +
 	"\x06Defeat\x12\x1b\n" +
 	"\bno_units\x18\x01 \x01(\bH\x00R\anoUnits\x12\x19\n" +
 	"\ano_unit\x18\x02 \x01(\tH\x00R\x06noUnit\x12\x19\n" +
 	"\ano_site\x18\x03 \x01(\tH\x00R\x06noSite\x127\n" +
 	"\venemy_holds\x18( \x01(\v2\x14.turnmesh.v1.HoldingH\x00R\n" +
-	"enemyHoldsB\t\n" +
+	"enemyHolds\x12\x1f\n" +
+	"\n" +
+	"after_turn\x18) \x01(\x05H\x00R\tafterTurn\x12#\n" +
+	"\fenemy_scores\x18* \x01(\x05H\x00R\venemyScores\x12\x14\n" +
+	"\x05sides\x18+ \x03(\x05R\x05sidesB\t\n" +
 	"\awithout\"5\n" +
 	"\aHolding\x12\x14\n" +
 	"\x05sites\x18\x01 \x03(\tR\x05sites\x12\x14\n" +
@@ -1392,7 +1482,7 @@ func file_turnmesh_v1_rules_proto_rawDescGZIP() []byte {
 }
 
 var file_turnmesh_v1_rules_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_turnmesh_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_turnmesh_v1_rules_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_turnmesh_v1_rules_proto_goTypes = []any{
 	(Measure)(0),        // 0: turnmesh.v1.Measure
 	(*Rules)(nil),       // 1: turnmesh.v1.Rules
@@ -1403,78 +1493,84 @@ var file_turnmesh_v1_rules_proto_goTypes = []any{
 	(*Victory)(nil),     // 6: turnmesh.v1.Victory
 	(*Defeat)(nil),      // 7: turnmesh.v1.Defeat
 	(*Holding)(nil),     // 8: turnmesh.v1.Holding
-	(*Topology)(nil),    // 9: turnmesh.v1.Topology
-	(*TerrainType)(nil), // 10: turnmesh.v1.TerrainType
-	(*Advantage)(nil),   // 11: turnmesh.v1.Advantage
-	(*Radius)(nil),      // 12: turnmesh.v1.Radius
-	(*Weapon)(nil),      // 13: turnmesh.v1.Weapon
-	(*Builder)(nil),     // 14: turnmesh.v1.Builder
-	(*Move)(nil),        // 15: turnmesh.v1.Move
-	(*Outnumber)(nil),   // 16: turnmesh.v1.Outnumber
-	(*Raze)(nil),        // 17: turnmesh.v1.Raze
-	(*Spawn)(nil),       // 18: turnmesh.v1.Spawn
-	(*Gather)(nil),      // 19: turnmesh.v1.Gather
-	(*Scatter)(nil),     // 20: turnmesh.v1.Scatter
-	(*Strike)(nil),      // 21: turnmesh.v1.Strike
-	(*Build)(nil),       // 22: turnmesh.v1.Build
-	(*OneByOne)(nil),    // 23: turnmesh.v1.OneByOne
-	(*Capture)(nil),     // 24: turnmesh.v1.Capture
-	(*Income)(nil),      // 25: turnmesh.v1.Income
-	(*Regenerate)(nil),  // 26: turnmesh.v1.Regenerate
-	(*Aura)(nil),        // 27: turnmesh.v1.Aura
-	(*Transit)(nil),     // 28: turnmesh.v1.Transit
-	(*Send)(nil),        // 29: turnmesh.v1.Send
-	(*Grow)(nil),        // 30: turnmesh.v1.Grow
-	(*Starve)(nil),      // 31: turnmesh.v1.Starve
-	(*Attrit)(nil),      // 32: turnmesh.v1.Attrit
-	(*Initiative)(nil),  // 33: turnmesh.v1.Initiative
-	(*SideTurn)(nil),    // 34: turnmesh.v1.SideTurn
-	(*Upkeep)(nil),      // 35: turnmesh.v1.Upkeep
+	nil,                 // 9: turnmesh.v1.UnitType.ResistsEntry
+	(*Topology)(nil),    // 10: turnmesh.v1.Topology
+	(*TerrainType)(nil), // 11: turnmesh.v1.TerrainType
+	(*Advantage)(nil),   // 12: turnmesh.v1.Advantage
+	(*Radius)(nil),      // 13: turnmesh.v1.Radius
+	(*Weapon)(nil),      // 14: turnmesh.v1.Weapon
+	(*Builder)(nil),     // 15: turnmesh.v1.Builder
+	(*Boost)(nil),       // 16: turnmesh.v1.Boost
+	(*Move)(nil),        // 17: turnmesh.v1.Move
+	(*Outnumber)(nil),   // 18: turnmesh.v1.Outnumber
+	(*Raze)(nil),        // 19: turnmesh.v1.Raze
+	(*Spawn)(nil),       // 20: turnmesh.v1.Spawn
+	(*Gather)(nil),      // 21: turnmesh.v1.Gather
+	(*Scatter)(nil),     // 22: turnmesh.v1.Scatter
+	(*Strike)(nil),      // 23: turnmesh.v1.Strike
+	(*Build)(nil),       // 24: turnmesh.v1.Build
+	(*OneByOne)(nil),    // 25: turnmesh.v1.OneByOne
+	(*Capture)(nil),     // 26: turnmesh.v1.Capture
+	(*Income)(nil),      // 27: turnmesh.v1.Income
+	(*Regenerate)(nil),  // 28: turnmesh.v1.Regenerate
+	(*Aura)(nil),        // 29: turnmesh.v1.Aura
+	(*Transit)(nil),     // 30: turnmesh.v1.Transit
+	(*Send)(nil),        // 31: turnmesh.v1.Send
+	(*Grow)(nil),        // 32: turnmesh.v1.Grow
+	(*Starve)(nil),      // 33: turnmesh.v1.Starve
+	(*Attrit)(nil),      // 34: turnmesh.v1.Attrit
+	(*Initiative)(nil),  // 35: turnmesh.v1.Initiative
+	(*SideTurn)(nil),    // 36: turnmesh.v1.SideTurn
+	(*Upkeep)(nil),      // 37: turnmesh.v1.Upkeep
+	(*Cover)(nil),       // 38: turnmesh.v1.Cover
 }
 var file_turnmesh_v1_rules_proto_depIdxs = []int32{
-	9,  // 0: turnmesh.v1.Rules.topology:type_name -> turnmesh.v1.Topology
-	10, // 1: turnmesh.v1.Rules.terrain:type_name -> turnmesh.v1.TerrainType
+	10, // 0: turnmesh.v1.Rules.topology:type_name -> turnmesh.v1.Topology
+	11, // 1: turnmesh.v1.Rules.terrain:type_name -> turnmesh.v1.TerrainType
 	3,  // 2: turnmesh.v1.Rules.unit_types:type_name -> turnmesh.v1.UnitType
 	4,  // 3: turnmesh.v1.Rules.site_types:type_name -> turnmesh.v1.SiteType
 	5,  // 4: turnmesh.v1.Rules.phases:type_name -> turnmesh.v1.Phase
 	6,  // 5: turnmesh.v1.Rules.victory:type_name -> turnmesh.v1.Victory
-	11, // 6: turnmesh.v1.Rules.advantage:type_name -> turnmesh.v1.Advantage
+	12, // 6: turnmesh.v1.Rules.advantage:type_name -> turnmesh.v1.Advantage
 	2,  // 7: turnmesh.v1.Rules.teams:type_name -> turnmesh.v1.Team
-	12, // 8: turnmesh.v1.UnitType.sight:type_name -> turnmesh.v1.Radius
-	13, // 9: turnmesh.v1.UnitType.weapon:type_name -> turnmesh.v1.Weapon
-	14, // 10: turnmesh.v1.UnitType.builder:type_name -> turnmesh.v1.Builder
-	13, // 11: turnmesh.v1.UnitType.other_weapons:type_name -> turnmesh.v1.Weapon
-	14, // 12: turnmesh.v1.SiteType.builder:type_name -> turnmesh.v1.Builder
-	12, // 13: turnmesh.v1.SiteType.sight:type_name -> turnmesh.v1.Radius
-	15, // 14: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
-	16, // 15: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
-	17, // 16: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
-	18, // 17: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
-	19, // 18: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
-	20, // 19: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
-	21, // 20: turnmesh.v1.Phase.strike:type_name -> turnmesh.v1.Strike
-	22, // 21: turnmesh.v1.Phase.build:type_name -> turnmesh.v1.Build
-	23, // 22: turnmesh.v1.Phase.one_by_one:type_name -> turnmesh.v1.OneByOne
-	24, // 23: turnmesh.v1.Phase.capture:type_name -> turnmesh.v1.Capture
-	25, // 24: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
-	26, // 25: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
-	27, // 26: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
-	28, // 27: turnmesh.v1.Phase.transit:type_name -> turnmesh.v1.Transit
-	29, // 28: turnmesh.v1.Phase.send:type_name -> turnmesh.v1.Send
-	30, // 29: turnmesh.v1.Phase.grow:type_name -> turnmesh.v1.Grow
-	31, // 30: turnmesh.v1.Phase.starve:type_name -> turnmesh.v1.Starve
-	32, // 31: turnmesh.v1.Phase.attrit:type_name -> turnmesh.v1.Attrit
-	33, // 32: turnmesh.v1.Phase.initiative:type_name -> turnmesh.v1.Initiative
-	34, // 33: turnmesh.v1.Phase.side_turn:type_name -> turnmesh.v1.SideTurn
-	35, // 34: turnmesh.v1.Phase.upkeep:type_name -> turnmesh.v1.Upkeep
-	7,  // 35: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
-	0,  // 36: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
-	8,  // 37: turnmesh.v1.Defeat.enemy_holds:type_name -> turnmesh.v1.Holding
-	38, // [38:38] is the sub-list for method output_type
-	38, // [38:38] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	13, // 8: turnmesh.v1.UnitType.sight:type_name -> turnmesh.v1.Radius
+	14, // 9: turnmesh.v1.UnitType.weapon:type_name -> turnmesh.v1.Weapon
+	15, // 10: turnmesh.v1.UnitType.builder:type_name -> turnmesh.v1.Builder
+	14, // 11: turnmesh.v1.UnitType.other_weapons:type_name -> turnmesh.v1.Weapon
+	16, // 12: turnmesh.v1.UnitType.boosts:type_name -> turnmesh.v1.Boost
+	9,  // 13: turnmesh.v1.UnitType.resists:type_name -> turnmesh.v1.UnitType.ResistsEntry
+	15, // 14: turnmesh.v1.SiteType.builder:type_name -> turnmesh.v1.Builder
+	13, // 15: turnmesh.v1.SiteType.sight:type_name -> turnmesh.v1.Radius
+	17, // 16: turnmesh.v1.Phase.move:type_name -> turnmesh.v1.Move
+	18, // 17: turnmesh.v1.Phase.outnumber:type_name -> turnmesh.v1.Outnumber
+	19, // 18: turnmesh.v1.Phase.raze:type_name -> turnmesh.v1.Raze
+	20, // 19: turnmesh.v1.Phase.spawn:type_name -> turnmesh.v1.Spawn
+	21, // 20: turnmesh.v1.Phase.gather:type_name -> turnmesh.v1.Gather
+	22, // 21: turnmesh.v1.Phase.scatter:type_name -> turnmesh.v1.Scatter
+	23, // 22: turnmesh.v1.Phase.strike:type_name -> turnmesh.v1.Strike
+	24, // 23: turnmesh.v1.Phase.build:type_name -> turnmesh.v1.Build
+	25, // 24: turnmesh.v1.Phase.one_by_one:type_name -> turnmesh.v1.OneByOne
+	26, // 25: turnmesh.v1.Phase.capture:type_name -> turnmesh.v1.Capture
+	27, // 26: turnmesh.v1.Phase.income:type_name -> turnmesh.v1.Income
+	28, // 27: turnmesh.v1.Phase.regenerate:type_name -> turnmesh.v1.Regenerate
+	29, // 28: turnmesh.v1.Phase.aura:type_name -> turnmesh.v1.Aura
+	30, // 29: turnmesh.v1.Phase.transit:type_name -> turnmesh.v1.Transit
+	31, // 30: turnmesh.v1.Phase.send:type_name -> turnmesh.v1.Send
+	32, // 31: turnmesh.v1.Phase.grow:type_name -> turnmesh.v1.Grow
+	33, // 32: turnmesh.v1.Phase.starve:type_name -> turnmesh.v1.Starve
+	34, // 33: turnmesh.v1.Phase.attrit:type_name -> turnmesh.v1.Attrit
+	35, // 34: turnmesh.v1.Phase.initiative:type_name -> turnmesh.v1.Initiative
+	36, // 35: turnmesh.v1.Phase.side_turn:type_name -> turnmesh.v1.SideTurn
+	37, // 36: turnmesh.v1.Phase.upkeep:type_name -> turnmesh.v1.Upkeep
+	7,  // 37: turnmesh.v1.Victory.defeats:type_name -> turnmesh.v1.Defeat
+	0,  // 38: turnmesh.v1.Victory.ranking:type_name -> turnmesh.v1.Measure
+	8,  // 39: turnmesh.v1.Defeat.enemy_holds:type_name -> turnmesh.v1.Holding
+	38, // 40: turnmesh.v1.UnitType.ResistsEntry.value:type_name -> turnmesh.v1.Cover
+	41, // [41:41] is the sub-list for method output_type
+	41, // [41:41] is the sub-list for method input_type
+	41, // [41:41] is the sub-list for extension type_name
+	41, // [41:41] is the sub-list for extension extendee
+	0,  // [0:41] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_rules_proto_init() }
@@ -1520,6 +1616,8 @@ func file_turnmesh_v1_rules_proto_init() {
 		(*Defeat_NoUnit)(nil),
 		(*Defeat_NoSite)(nil),
 		(*Defeat_EnemyHolds)(nil),
+		(*Defeat_AfterTurn)(nil),
+		(*Defeat_EnemyScores)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1527,7 +1625,7 @@ func file_turnmesh_v1_rules_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_rules_proto_rawDesc), len(file_turnmesh_v1_rules_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   8,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

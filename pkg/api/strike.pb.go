@@ -74,7 +74,21 @@ type Weapon struct {
 	// Only a weapon of the same kind, such as "melee", strikes back at it.
 	Kind string `protobuf:"bytes,46,opt,name=kind,proto3" json:"kind,omitempty"`
 	// On killing a neighbour, its unit takes the victim's cell.
-	Advances      bool `protobuf:"varint,47,opt,name=advances,proto3" json:"advances,omitempty"`
+	Advances bool `protobuf:"varint,47,opt,name=advances,proto3" json:"advances,omitempty"`
+	// It fires over `opaque` terrain.
+	Arcs bool `protobuf:"varint,48,opt,name=arcs,proto3" json:"arcs,omitempty"`
+	// A strike also hits the units near the cell aimed at.
+	Blast *Blast `protobuf:"bytes,49,opt,name=blast,proto3" json:"blast,omitempty"`
+	// The `ammo` of its unit that each exchange uses, in striking back too. Without that much it cannot be used.
+	Spends int32 `protobuf:"varint,50,opt,name=spends,proto3" json:"spends,omitempty"`
+	// It is used on a friend, to whom it gives its damage as health.
+	Heals bool `protobuf:"varint,51,opt,name=heals,proto3" json:"heals,omitempty"`
+	// A strike drives its victims back.
+	Push *Push `protobuf:"bytes,52,opt,name=push,proto3" json:"push,omitempty"`
+	// When a friend next to its unit is attacked, it strikes the attacker first. That counts among its `retaliations`.
+	Supports bool `protobuf:"varint,53,opt,name=supports,proto3" json:"supports,omitempty"`
+	// A word by which unit types can resist it, such as "fire".
+	DamageType    string `protobuf:"bytes,54,opt,name=damage_type,json=damageType,proto3" json:"damage_type,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -275,6 +289,55 @@ func (x *Weapon) GetAdvances() bool {
 		return x.Advances
 	}
 	return false
+}
+
+func (x *Weapon) GetArcs() bool {
+	if x != nil {
+		return x.Arcs
+	}
+	return false
+}
+
+func (x *Weapon) GetBlast() *Blast {
+	if x != nil {
+		return x.Blast
+	}
+	return nil
+}
+
+func (x *Weapon) GetSpends() int32 {
+	if x != nil {
+		return x.Spends
+	}
+	return 0
+}
+
+func (x *Weapon) GetHeals() bool {
+	if x != nil {
+		return x.Heals
+	}
+	return false
+}
+
+func (x *Weapon) GetPush() *Push {
+	if x != nil {
+		return x.Push
+	}
+	return nil
+}
+
+func (x *Weapon) GetSupports() bool {
+	if x != nil {
+		return x.Supports
+	}
+	return false
+}
+
+func (x *Weapon) GetDamageType() string {
+	if x != nil {
+		return x.DamageType
+	}
+	return ""
 }
 
 // Each unit with a `strike` action hits an enemy in range of its weapon.
@@ -485,7 +548,9 @@ type Regenerate struct {
 	// Where sides take turns: only a unit that did nothing in its side's latest turn.
 	Resting bool `protobuf:"varint,42,opt,name=resting,proto3" json:"resting,omitempty"`
 	// The side pays the share of the unit's cost that is healed. Without the money, nothing is.
-	Paid          bool `protobuf:"varint,43,opt,name=paid,proto3" json:"paid,omitempty"`
+	Paid bool `protobuf:"varint,43,opt,name=paid,proto3" json:"paid,omitempty"`
+	// Where sides take turns: the `ammo` regained. With it, `amount` may be left out.
+	Ammo          int32 `protobuf:"varint,44,opt,name=ammo,proto3" json:"ammo,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -569,11 +634,18 @@ func (x *Regenerate) GetPaid() bool {
 	return false
 }
 
+func (x *Regenerate) GetAmmo() int32 {
+	if x != nil {
+		return x.Ammo
+	}
+	return 0
+}
+
 var File_turnmesh_v1_strike_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_strike_proto_rawDesc = "" +
 	"\n" +
-	"\x18turnmesh/v1/strike.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/traits.proto\"\x8c\a\n" +
+	"\x18turnmesh/v1/strike.proto\x12\vturnmesh.v1\x1a\x17turnmesh/v1/board.proto\x1a\x18turnmesh/v1/traits.proto\"\xdc\b\n" +
 	"\x06Weapon\x12)\n" +
 	"\x05range\x18\x01 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\x12\x16\n" +
 	"\x06damage\x18\x02 \x01(\x05R\x06damage\x12>\n" +
@@ -602,7 +674,15 @@ const file_turnmesh_v1_strike_proto_rawDesc = "" +
 	"\ffirst_strike\x18, \x01(\bR\vfirstStrike\x12-\n" +
 	"\x12retaliation_factor\x18- \x01(\x01R\x11retaliationFactor\x12\x12\n" +
 	"\x04kind\x18. \x01(\tR\x04kind\x12\x1a\n" +
-	"\badvances\x18/ \x01(\bR\badvances\x1a;\n" +
+	"\badvances\x18/ \x01(\bR\badvances\x12\x12\n" +
+	"\x04arcs\x180 \x01(\bR\x04arcs\x12(\n" +
+	"\x05blast\x181 \x01(\v2\x12.turnmesh.v1.BlastR\x05blast\x12\x16\n" +
+	"\x06spends\x182 \x01(\x05R\x06spends\x12\x14\n" +
+	"\x05heals\x183 \x01(\bR\x05heals\x12%\n" +
+	"\x04push\x184 \x01(\v2\x11.turnmesh.v1.PushR\x04push\x12\x1a\n" +
+	"\bsupports\x185 \x01(\bR\bsupports\x12\x1f\n" +
+	"\vdamage_type\x186 \x01(\tR\n" +
+	"damageType\x1a;\n" +
 	"\rDamageToEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"\xe9\x02\n" +
@@ -622,7 +702,7 @@ const file_turnmesh_v1_strike_proto_rawDesc = "" +
 	"\x04Aura\x12\x12\n" +
 	"\x04unit\x18\x01 \x01(\tR\x04unit\x12)\n" +
 	"\x05range\x18\x02 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\x12\x16\n" +
-	"\x06damage\x18\x03 \x01(\x05R\x06damage\"\xaf\x01\n" +
+	"\x06damage\x18\x03 \x01(\x05R\x06damage\"\xc3\x01\n" +
 	"\n" +
 	"Regenerate\x12\x12\n" +
 	"\x04unit\x18\x01 \x01(\tR\x04unit\x12\x16\n" +
@@ -631,7 +711,8 @@ const file_turnmesh_v1_strike_proto_rawDesc = "" +
 	"\bon_sites\x18( \x03(\tR\aonSites\x12\x16\n" +
 	"\x06beside\x18) \x03(\tR\x06beside\x12\x18\n" +
 	"\aresting\x18* \x01(\bR\aresting\x12\x12\n" +
-	"\x04paid\x18+ \x01(\bR\x04paidB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
+	"\x04paid\x18+ \x01(\bR\x04paid\x12\x12\n" +
+	"\x04ammo\x18, \x01(\x05R\x04ammoB&Z$github.com/turnmesh/turnmesh/pkg/apib\x06proto3"
 
 var (
 	file_turnmesh_v1_strike_proto_rawDescOnce sync.Once
@@ -659,6 +740,8 @@ var file_turnmesh_v1_strike_proto_goTypes = []any{
 	(*Cull)(nil),       // 9: turnmesh.v1.Cull
 	(*Missile)(nil),    // 10: turnmesh.v1.Missile
 	(*Critical)(nil),   // 11: turnmesh.v1.Critical
+	(*Blast)(nil),      // 12: turnmesh.v1.Blast
+	(*Push)(nil),       // 13: turnmesh.v1.Push
 }
 var file_turnmesh_v1_strike_proto_depIdxs = []int32{
 	5,  // 0: turnmesh.v1.Weapon.range:type_name -> turnmesh.v1.Radius
@@ -669,12 +752,14 @@ var file_turnmesh_v1_strike_proto_depIdxs = []int32{
 	9,  // 5: turnmesh.v1.Weapon.cull:type_name -> turnmesh.v1.Cull
 	10, // 6: turnmesh.v1.Weapon.missile:type_name -> turnmesh.v1.Missile
 	11, // 7: turnmesh.v1.Weapon.critical:type_name -> turnmesh.v1.Critical
-	5,  // 8: turnmesh.v1.Aura.range:type_name -> turnmesh.v1.Radius
-	9,  // [9:9] is the sub-list for method output_type
-	9,  // [9:9] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	12, // 8: turnmesh.v1.Weapon.blast:type_name -> turnmesh.v1.Blast
+	13, // 9: turnmesh.v1.Weapon.push:type_name -> turnmesh.v1.Push
+	5,  // 10: turnmesh.v1.Aura.range:type_name -> turnmesh.v1.Radius
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_strike_proto_init() }

@@ -528,6 +528,236 @@ func (x *Missile) GetOnTheMove() bool {
 	return false
 }
 
+// The harm that a strike does around the cell aimed at. Each unit there takes the weapon's blows, and none strikes back.
+type Blast struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How far it spreads. Left out, one step.
+	Range *Radius `protobuf:"bytes,1,opt,name=range,proto3" json:"range,omitempty"`
+	// What damage is multiplied by, away from the cell aimed at. 0 means 1.
+	Factor float64 `protobuf:"fixed64,2,opt,name=factor,proto3" json:"factor,omitempty"`
+	// It hits friends and the striker too.
+	FriendlyFire bool `protobuf:"varint,3,opt,name=friendly_fire,json=friendlyFire,proto3" json:"friendly_fire,omitempty"`
+	// It may be aimed at any cell in range, by `at`, if the target is then within the blast.
+	AnyCell       bool `protobuf:"varint,4,opt,name=any_cell,json=anyCell,proto3" json:"any_cell,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Blast) Reset() {
+	*x = Blast{}
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Blast) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Blast) ProtoMessage() {}
+
+func (x *Blast) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Blast.ProtoReflect.Descriptor instead.
+func (*Blast) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Blast) GetRange() *Radius {
+	if x != nil {
+		return x.Range
+	}
+	return nil
+}
+
+func (x *Blast) GetFactor() float64 {
+	if x != nil {
+		return x.Factor
+	}
+	return 0
+}
+
+func (x *Blast) GetFriendlyFire() bool {
+	if x != nil {
+		return x.FriendlyFire
+	}
+	return false
+}
+
+func (x *Blast) GetAnyCell() bool {
+	if x != nil {
+		return x.AnyCell
+	}
+	return false
+}
+
+// How a strike drives back those that live through it: its victim away from the striker, and
+// others in a blast away from the cell aimed at. It does so even if it misses.
+type Push struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How far. 0 means 1.
+	Cells int32 `protobuf:"varint,1,opt,name=cells,proto3" json:"cells,omitempty"`
+	// The health lost by a unit that is stopped short, and by any unit that stops it.
+	Bump          int32 `protobuf:"varint,2,opt,name=bump,proto3" json:"bump,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Push) Reset() {
+	*x = Push{}
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Push) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Push) ProtoMessage() {}
+
+func (x *Push) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Push.ProtoReflect.Descriptor instead.
+func (*Push) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Push) GetCells() int32 {
+	if x != nil {
+		return x.Cells
+	}
+	return 0
+}
+
+func (x *Push) GetBump() int32 {
+	if x != nil {
+		return x.Bump
+	}
+	return 0
+}
+
+// What a unit does for the units near it, in their exchanges. Each amount may be negative. Of several
+// boosts, only the greatest gain and the greatest loss count, amount by amount.
+type Boost struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How far it reaches. Left out, one step.
+	Range *Radius `protobuf:"bytes,1,opt,name=range,proto3" json:"range,omitempty"`
+	// The unit types or tags that it works on. Left out, all of them.
+	To []string `protobuf:"bytes,2,rep,name=to,proto3" json:"to,omitempty"`
+	// It works on enemies, and not on friends.
+	Enemies bool `protobuf:"varint,3,opt,name=enemies,proto3" json:"enemies,omitempty"`
+	// The share added to their damage.
+	Damage float64 `protobuf:"fixed64,4,opt,name=damage,proto3" json:"damage,omitempty"`
+	// Added to the accuracy of their weapons.
+	Accuracy float64 `protobuf:"fixed64,5,opt,name=accuracy,proto3" json:"accuracy,omitempty"`
+	// Added to the `attack` of their weapons.
+	Attack int32 `protobuf:"varint,6,opt,name=attack,proto3" json:"attack,omitempty"`
+	// Added to their cover.
+	Cover         *Cover `protobuf:"bytes,7,opt,name=cover,proto3" json:"cover,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Boost) Reset() {
+	*x = Boost{}
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Boost) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Boost) ProtoMessage() {}
+
+func (x *Boost) ProtoReflect() protoreflect.Message {
+	mi := &file_turnmesh_v1_traits_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Boost.ProtoReflect.Descriptor instead.
+func (*Boost) Descriptor() ([]byte, []int) {
+	return file_turnmesh_v1_traits_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Boost) GetRange() *Radius {
+	if x != nil {
+		return x.Range
+	}
+	return nil
+}
+
+func (x *Boost) GetTo() []string {
+	if x != nil {
+		return x.To
+	}
+	return nil
+}
+
+func (x *Boost) GetEnemies() bool {
+	if x != nil {
+		return x.Enemies
+	}
+	return false
+}
+
+func (x *Boost) GetDamage() float64 {
+	if x != nil {
+		return x.Damage
+	}
+	return 0
+}
+
+func (x *Boost) GetAccuracy() float64 {
+	if x != nil {
+		return x.Accuracy
+	}
+	return 0
+}
+
+func (x *Boost) GetAttack() int32 {
+	if x != nil {
+		return x.Attack
+	}
+	return 0
+}
+
+func (x *Boost) GetCover() *Cover {
+	if x != nil {
+		return x.Cover
+	}
+	return nil
+}
+
 var File_turnmesh_v1_traits_proto protoreflect.FileDescriptor
 
 const file_turnmesh_v1_traits_proto_rawDesc = "" +
@@ -562,7 +792,23 @@ const file_turnmesh_v1_traits_proto_rawDesc = "" +
 	"\x06volley\x18\x02 \x01(\x05R\x06volley\x12\x1a\n" +
 	"\bsplashes\x18\x03 \x01(\bR\bsplashes\x12!\n" +
 	"\fclose_factor\x18\x04 \x01(\x01R\vcloseFactor\x12\x1e\n" +
-	"\von_the_move\x18\x05 \x01(\bR\tonTheMove*T\n" +
+	"\von_the_move\x18\x05 \x01(\bR\tonTheMove\"\x8a\x01\n" +
+	"\x05Blast\x12)\n" +
+	"\x05range\x18\x01 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\x12\x16\n" +
+	"\x06factor\x18\x02 \x01(\x01R\x06factor\x12#\n" +
+	"\rfriendly_fire\x18\x03 \x01(\bR\ffriendlyFire\x12\x19\n" +
+	"\bany_cell\x18\x04 \x01(\bR\aanyCell\"0\n" +
+	"\x04Push\x12\x14\n" +
+	"\x05cells\x18\x01 \x01(\x05R\x05cells\x12\x12\n" +
+	"\x04bump\x18\x02 \x01(\x05R\x04bump\"\xd2\x01\n" +
+	"\x05Boost\x12)\n" +
+	"\x05range\x18\x01 \x01(\v2\x13.turnmesh.v1.RadiusR\x05range\x12\x0e\n" +
+	"\x02to\x18\x02 \x03(\tR\x02to\x12\x18\n" +
+	"\aenemies\x18\x03 \x01(\bR\aenemies\x12\x16\n" +
+	"\x06damage\x18\x04 \x01(\x01R\x06damage\x12\x1a\n" +
+	"\baccuracy\x18\x05 \x01(\x01R\baccuracy\x12\x16\n" +
+	"\x06attack\x18\x06 \x01(\x05R\x06attack\x12(\n" +
+	"\x05cover\x18\a \x01(\v2\x12.turnmesh.v1.CoverR\x05cover*T\n" +
 	"\x05Curve\x12\x15\n" +
 	"\x11CURVE_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eCURVE_COMPOUND\x10\x01\x12\x0e\n" +
@@ -583,7 +829,7 @@ func file_turnmesh_v1_traits_proto_rawDescGZIP() []byte {
 }
 
 var file_turnmesh_v1_traits_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_turnmesh_v1_traits_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_turnmesh_v1_traits_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_turnmesh_v1_traits_proto_goTypes = []any{
 	(Curve)(0),        // 0: turnmesh.v1.Curve
 	(*Advantage)(nil), // 1: turnmesh.v1.Advantage
@@ -593,16 +839,23 @@ var file_turnmesh_v1_traits_proto_goTypes = []any{
 	(*Cull)(nil),      // 5: turnmesh.v1.Cull
 	(*Drain)(nil),     // 6: turnmesh.v1.Drain
 	(*Missile)(nil),   // 7: turnmesh.v1.Missile
-	(*Radius)(nil),    // 8: turnmesh.v1.Radius
+	(*Blast)(nil),     // 8: turnmesh.v1.Blast
+	(*Push)(nil),      // 9: turnmesh.v1.Push
+	(*Boost)(nil),     // 10: turnmesh.v1.Boost
+	(*Radius)(nil),    // 11: turnmesh.v1.Radius
+	(*Cover)(nil),     // 12: turnmesh.v1.Cover
 }
 var file_turnmesh_v1_traits_proto_depIdxs = []int32{
-	0, // 0: turnmesh.v1.Advantage.curve:type_name -> turnmesh.v1.Curve
-	8, // 1: turnmesh.v1.Falloff.beyond:type_name -> turnmesh.v1.Radius
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	0,  // 0: turnmesh.v1.Advantage.curve:type_name -> turnmesh.v1.Curve
+	11, // 1: turnmesh.v1.Falloff.beyond:type_name -> turnmesh.v1.Radius
+	11, // 2: turnmesh.v1.Blast.range:type_name -> turnmesh.v1.Radius
+	11, // 3: turnmesh.v1.Boost.range:type_name -> turnmesh.v1.Radius
+	12, // 4: turnmesh.v1.Boost.cover:type_name -> turnmesh.v1.Cover
+	5,  // [5:5] is the sub-list for method output_type
+	5,  // [5:5] is the sub-list for method input_type
+	5,  // [5:5] is the sub-list for extension type_name
+	5,  // [5:5] is the sub-list for extension extendee
+	0,  // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_traits_proto_init() }
@@ -617,7 +870,7 @@ func file_turnmesh_v1_traits_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_turnmesh_v1_traits_proto_rawDesc), len(file_turnmesh_v1_traits_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   7,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

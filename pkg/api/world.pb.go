@@ -177,7 +177,7 @@ type Unit struct {
 	ExtraTurn bool `protobuf:"varint,22,opt,name=extra_turn,json=extraTurn,proto3" json:"extra_turn,omitempty"`
 	// How many times it has struck back in this round.
 	Retaliated int32 `protobuf:"varint,23,opt,name=retaliated,proto3" json:"retaliated,omitempty"`
-	// How many of its shots it has used.
+	// How many of its shots it has used. Where sides take turns, too: how much of its `ammo`.
 	ShotsUsed int32 `protobuf:"varint,24,opt,name=shots_used,json=shotsUsed,proto3" json:"shots_used,omitempty"`
 	// Its morale. In a battle yet to begin, it is added to that of its army.
 	Morale int32 `protobuf:"varint,25,opt,name=morale,proto3" json:"morale,omitempty"`
@@ -194,7 +194,9 @@ type Unit struct {
 	// What it may not do this turn, though the rules allow it. Its offers are exempt.
 	Ban *Ban `protobuf:"bytes,43,opt,name=ban,proto3" json:"ban,omitempty"`
 	// What the game wants of it, if it is the side's own.
-	Directive     *Directive `protobuf:"bytes,44,opt,name=directive,proto3" json:"directive,omitempty"`
+	Directive *Directive `protobuf:"bytes,44,opt,name=directive,proto3" json:"directive,omitempty"`
+	// For a unit that `moves_on` and has moved or acted in this turn: the movement that it has left.
+	StepsLeft     int32 `protobuf:"varint,45,opt,name=steps_left,json=stepsLeft,proto3" json:"steps_left,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -409,6 +411,13 @@ func (x *Unit) GetDirective() *Directive {
 		return x.Directive
 	}
 	return nil
+}
+
+func (x *Unit) GetStepsLeft() int32 {
+	if x != nil {
+		return x.StepsLeft
+	}
+	return 0
 }
 
 // Something that lies on a cell.
@@ -957,7 +966,7 @@ func (*Action_Wait) isAction_Kind() {}
 
 func (*Action_Capture) isAction_Kind() {}
 
-// An attack on one unit.
+// An attack on one unit or, with a weapon that `heals`, help for a friend.
 type StrikeAction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The victim's id.
@@ -1533,7 +1542,7 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"activeSide\x88\x01\x01\x12*\n" +
 	"\x06offers\x18) \x03(\v2\x12.turnmesh.v1.OfferR\x06offersB\t\n" +
 	"\a_activeB\x0e\n" +
-	"\f_active_side\"\xc6\x05\n" +
+	"\f_active_side\"\xe5\x05\n" +
 	"\x04Unit\x12\x13\n" +
 	"\x02id\x18\x01 \x01(\x05H\x00R\x02id\x88\x01\x01\x12\x12\n" +
 	"\x04side\x18\x02 \x01(\x05R\x04side\x12\x12\n" +
@@ -1566,7 +1575,9 @@ const file_turnmesh_v1_world_proto_rawDesc = "" +
 	"\x05stats\x18) \x01(\v2\x12.turnmesh.v1.StatsR\x05stats\x12*\n" +
 	"\x06offers\x18* \x03(\v2\x12.turnmesh.v1.OfferR\x06offers\x12\"\n" +
 	"\x03ban\x18+ \x01(\v2\x10.turnmesh.v1.BanR\x03ban\x124\n" +
-	"\tdirective\x18, \x01(\v2\x16.turnmesh.v1.DirectiveR\tdirectiveB\x05\n" +
+	"\tdirective\x18, \x01(\v2\x16.turnmesh.v1.DirectiveR\tdirective\x12\x1d\n" +
+	"\n" +
+	"steps_left\x18- \x01(\x05R\tstepsLeftB\x05\n" +
 	"\x03_id\"\xc1\x01\n" +
 	"\x04Site\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x17\n" +

@@ -174,6 +174,13 @@ func (m *Unit) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.StepsLeft != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.StepsLeft))
+		i--
+		dAtA[i] = 0x2
+		i--
+		dAtA[i] = 0xe8
+	}
 	if m.Directive != nil {
 		size, err := m.Directive.MarshalToSizedBufferVT(dAtA[:i])
 		if err != nil {
@@ -1515,6 +1522,9 @@ func (m *Unit) SizeVT() (n int) {
 	if m.Directive != nil {
 		l = m.Directive.SizeVT()
 		n += 2 + l + protohelpers.SizeOfVarint(uint64(l))
+	}
+	if m.StepsLeft != 0 {
+		n += 2 + protohelpers.SizeOfVarint(uint64(m.StepsLeft))
 	}
 	n += len(m.unknownFields)
 	return n
@@ -2882,6 +2892,25 @@ func (m *Unit) UnmarshalVT(dAtA []byte) error {
 				return err
 			}
 			iNdEx = postIndex
+		case 45:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field StepsLeft", wireType)
+			}
+			m.StepsLeft = 0
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				m.StepsLeft |= int32(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])

@@ -133,7 +133,11 @@ func (f *FileReferee) Observe(seat int) *api.Observation {
 		if site := &w.Sites[i]; inView(site.Cell) {
 			seen.Sites = append(seen.Sites, f.Rules.EncodeSite(w.Board, site))
 		} else if f.mapped != nil && w.Turn == f.firstTurn {
-			seen.Sites = append(seen.Sites, f.Rules.EncodeSite(w.Board, &f.mapped[i]))
+			mapped := f.mapped[i]
+			if f.Rules.SeesFor(side, mapped.Side) {
+				mapped.Side = world.Nobody // it would be in view if it were still the side's
+			}
+			seen.Sites = append(seen.Sites, f.Rules.EncodeSite(w.Board, &mapped))
 		}
 	}
 	for i, holdings := range w.Sides {

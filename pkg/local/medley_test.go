@@ -143,26 +143,38 @@ func (m medley) bySpeed() string {
 }
 
 func (m medley) bySides() string {
-	weapon := func(reach string) string {
-		return "weapon: {damage: 3, " + reach + m.fields("damage_max: 6", "blows: 2", "retaliations: 1", "accuracy: 0.7", "first_strike: true", "advances: true",
-			"stands: true", "damage_to: {keep: 0}") + "}"
+	weapon := func(more string) string {
+		return "weapon: {damage: 3, " + more + m.fields("damage_max: 6", "blows: 2", "accuracy: 0.7", "first_strike: true", "advances: true",
+			"stands: true", "damage_to: {keep: 0}", m.one("retaliations: 1", "retaliations: 2, supports: true"),
+			"push: {"+m.fields("cells: 2", "bump: 2")+"}", "blast: {"+m.fields("factor: 0.5", "friendly_fire: true", "any_cell: true")+"}") + "}"
 	}
 	turn := "side_turn: {build: true, strike: {" + m.fields("at_once: true", "by_health: 1", "flanking: 0.2", "instead_of_move: true") + "}, " +
 		m.fields("zones: {stop: true}", "through_friends: true", "last_step: true", "new_units_act: true", "max_units: 4") + "}"
-	phases := m.some("capture: {"+m.one("", "range: {steps: 1}", "ordered: true, points: 2")+"}", "income: {site: camp, amount: 2}", "regenerate: {amount: 1}", "aura: {unit: keep, damage: 2}")
+	phases := m.some("capture: {"+m.one("", "range: {steps: 1}", "ordered: true, points: 2")+"}", "income: {site: camp, amount: 2}", "regenerate: {amount: 1}",
+		"aura: {unit: keep, damage: 2}", "regenerate: {ammo: 1, "+m.fields("on_sites: [camp]")+"}", "income: {site: camp, amount: 1, score: true}")
+	foot := weapon("damage_type: fire, "+m.one("", "range: {steps: 2}, ")) + ", ammo: 2, other_weapons: [{spends: 1, damage: 4, " + m.one("retaliations: 1", "heals: true") + "}]"
+	bow := m.one(weapon("range: {steps: 3}, min_range: 2, "), weapon("range: {squared: 17}, "), "weapon: {damage: 2, heals: true, "+m.fields("blast: {any_cell: true}")+"}", "worth: 3")
+	wall := m.fields("opaque: true", "shelter: {evasion: 0.3, flat: 1}", m.one("blocks: true", "costs: {foot: 0}"))
+	if strings.Contains(foot, "push") && m.IntN(2) == 0 {
+		wall = "swallows: true, " + wall
+	}
 	return fmt.Sprintf(`rules:
   topology: {%s}
   %s
+  terrain: [{name: open, symbol: "."}, {name: wall, symbol: "#", %s}]
   unit_types:
-    - {name: foot, cost: 2, health: 8, steps: 3, sight: {steps: 1}, %s, %s}
-    - {name: bow, cost: 3, health: 5, steps: 2, sight: {steps: 3}, %s}
+    - {name: foot, cost: 2, health: 8, steps: 3, sight: {steps: %s}, %s, %s}
+    - {name: bow, cost: 3, health: 5, steps: 2, sight: {steps: 3}, %s, %s}
     - {name: keep, health: 20, sight: {steps: 2}, %s, builder: {types: [foot, bow], %s}}
   site_types: [{name: camp, %s}, {name: ore, blocks: true}]
   phases: [%s]
   victory: {turn_limit: 4, defeats: [%s]}
-%s`, m.one(m.grid(), "shape: SHAPE_SQUARES, wraps: true"), m.one("fog: false", "fog: true", "fog: true\n  known_map: true"), weapon(""), m.fields("flies: true", "hit_and_run: true"),
-		m.one(weapon("range: {steps: 3}, min_range: 2, "), ""), m.one("immobile: true", "steps: 1"), m.fields("range: {steps: 2}", "own_money: true", "fixed_cell: true"),
-		m.one("", "builder: {types: [foot]}"), m.shuffled(append(phases, turn)), m.one("", "no_units: true", "no_unit: keep"),
+%s`, m.one(m.grid(), "shape: SHAPE_SQUARES, wraps: true"), m.one("fog: false", "fog: true", "fog: true\n  known_map: true"), wall,
+		m.one("1", "4"), foot, m.fields("flies: true", m.one("hit_and_run: true", "moves_on: true")),
+		bow, m.fields("resists: {fire: {share: 0.5}}", "boosts: [{range: {steps: 2}, damage: 0.5, "+m.fields("enemies: true", "cover: {flat: 1}")+"}]"),
+		m.one("immobile: true", "steps: 1"), m.fields("range: {steps: 2}", "own_money: true", "fixed_cell: true"),
+		m.one("", "builder: {types: [foot]}"), m.shuffled(append(phases, turn)),
+		m.fields(m.one("no_units: true", "no_unit: keep", "{no_unit: keep, sides: [1]}"), "{after_turn: 3, sides: [0]}", "enemy_scores: 3"),
 		m.field(2+m.IntN(2)*m.IntN(5), []string{"", "", "count: 3", "stats: {steps: 1, range: 1, health: 2}"}))
 }
 

@@ -17,10 +17,14 @@ type Weapon struct {
 	Range    board.Radius
 	Cooldown int32
 	Against  []int32 // one creature's average damage to each unit type; 0 if it cannot attack that type
+	Mends    []int32 // in place of Against, for a weapon that heals; otherwise nil
 	Falloff  *Falloff
+	Blast    *Blast
+	Push     *Push
 	Handling
 
 	matchups []Matchup // by the victim's type
+	resisted []Cover   // likewise; nil if no type resists it
 }
 
 // Falloff is less damage at a distance.
@@ -78,7 +82,7 @@ func (r *Rules) newWeapon(in *api.Weapon) (*Weapon, error) {
 	}
 	var handlingErr error
 	weapon.Handling, handlingErr = newHandling(in, radius)
-	return weapon, cmp.Or(err, handlingErr, r.shade(weapon, in),
+	return weapon, cmp.Or(err, handlingErr, r.shade(weapon, in), r.addEffects(weapon, in),
 		fault.Range("damage", in.GetDamage(), 0, world.MaxCount),
 		fault.Range("cooldown", weapon.Cooldown, 1, maxCooldown))
 }

@@ -104,10 +104,11 @@ func (p *Capture) holder(s *Stepper, centre board.Cell) (side, vigour int32, con
 type Income struct {
 	Site, Unit    int32 // at least one is Nobody; if both are, each side is paid once
 	Amount, Every int32
+	Score         bool // it is paid as score
 }
 
 func (r *Rules) newIncome(in *api.Income) (*Income, error) {
-	p := &Income{world.Nobody, world.Nobody, in.GetAmount(), cmp.Or(in.GetEvery(), 1)}
+	p := &Income{world.Nobody, world.Nobody, in.GetAmount(), cmp.Or(in.GetEvery(), 1), in.GetScore()}
 	var err error
 	switch source := in.GetSource().(type) {
 	case *api.Income_Site:
@@ -131,20 +132,25 @@ func (p *Income) run(s *Stepper) {
 	if w.Turn%p.Every != 0 {
 		return
 	}
-	pay := func(purse *int32) { *purse = min(*purse+p.Amount, world.MaxAmount) }
+	pay := func(side int32, purse *int32) {
+		if p.Score {
+			purse = &w.Sides[side].Score
+		}
+		*purse = min(*purse+p.Amount, world.MaxAmount)
+	}
 	for side := range w.Sides {
 		if p.Site == world.Nobody && p.Unit == world.Nobody && s.acts(int32(side)) {
-			pay(&w.Sides[side].Money)
+			pay(int32(side), &w.Sides[side].Money)
 		}
 	}
 	for i := range w.Sites {
 		if site := &w.Sites[i]; site.Type == p.Site && site.Side != world.Nobody && s.acts(site.Side) {
-			pay(&w.Sides[site.Side].Money)
+			pay(site.Side, &w.Sides[site.Side].Money)
 		}
 	}
 	for i := range w.Units {
 		if u := &w.Units[i]; u.Type == p.Unit && u.Health > 0 && s.acts(u.Side) {
-			pay(s.rules.Purse(w, u))
+			pay(u.Side, s.rules.Purse(w, u))
 		}
 	}
 }

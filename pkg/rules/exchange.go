@@ -17,13 +17,16 @@ const maxWeapons = 8
 // Handling is how a weapon is used where sides take turns.
 type Handling struct {
 	MinRange, Blows, Retaliations int32
+	Spends                        int32
 	Accuracy, AnswerFactor        float64
 	Critical, CriticalFactor      float64
 	Kind                          string
 
 	Stands, FirstStrike, Unanswered, Advances bool
+	Arcs, Supports                            bool
 
-	attack int32
+	attack     int32
+	damageType string
 }
 
 // Duelling is how the blows of an exchange are weighed where sides take turns.
@@ -41,7 +44,7 @@ func newHandling(in *api.Weapon, reach board.Radius) (Handling, error) {
 		Accuracy: cmp.Or(in.GetAccuracy(), 1), AnswerFactor: cmp.Or(in.GetRetaliationFactor(), 1),
 		Critical: in.GetCritical().GetChance(), CriticalFactor: cmp.Or(in.GetCritical().GetFactor(), 1), Kind: in.GetKind(),
 		Stands: in.GetStands(), FirstStrike: in.GetFirstStrike(), Unanswered: in.GetUnanswered(), Advances: in.GetAdvances(),
-		attack: in.GetAttack(),
+		Spends: in.GetSpends(), Arcs: in.GetArcs(), Supports: in.GetSupports(), attack: in.GetAttack(), damageType: in.GetDamageType(),
 	}
 	return h, cmp.Or(
 		fault.Range("min_range", h.MinRange, 0, max(reach.Extent(), 1)),
@@ -81,7 +84,19 @@ func (t *Theatre) Range(u *world.Unit, weapon *Weapon) board.Radius {
 // InRange reports whether a unit's weapon reaches from one cell to another.
 func (t *Theatre) InRange(u *world.Unit, weapon *Weapon, from, to board.Cell) bool {
 	b := t.World.Board
-	return b.Within(from, to, t.Range(u, weapon)) && (weapon.MinRange <= 1 || b.Steps(from, to) >= weapon.MinRange)
+	return b.Within(from, to, t.Range(u, weapon)) && (weapon.MinRange <= 1 || b.Steps(from, to) >= weapon.MinRange) &&
+		(t.Rules.Opaque == 0 || weapon.Arcs || t.inLine(u, from, to))
+}
+
+// inLine reports whether a unit has a line of fire. A side does not fire over ground that it has never seen.
+func (t *Theatre) inLine(u *world.Unit, from, to board.Cell) bool {
+	w, uncharted := t.World, t.uncharted(u)
+	return w.Board.Clear(from, to, func(c board.Cell) bool { return t.Rules.IsOpaque(w, c) || uncharted && w.Age[c] == world.NeverSeen })
+}
+
+// Loaded reports whether a unit has the ammunition for one of its weapons.
+func (r *Rules) Loaded(u *world.Unit, weapon *Weapon) bool {
+	return weapon.Spends == 0 || u.ShotsUsed+weapon.Spends <= r.Kits[u.Type].Ammo
 }
 
 // Vigour is a unit's health as it scales damage and capture.
@@ -99,24 +114,30 @@ func (r *Rules) vigour(health, full int32) int32 {
 
 // duellist is one party to an exchange.
 type duellist struct {
-	unit         *world.Unit
-	stats        *world.Stats
-	weapon       *Weapon // nil if it does not strike
-	cover        *Cover
-	health, full int32
-	began        int32 // its health before the exchange
-	blows        int32
-	factor       float64
-	answers      bool
+	unit            *world.Unit
+	stats           *world.Stats
+	weapon          *Weapon // nil if it does not strike
+	cover           Cover
+	at              board.Cell
+	attack          int32 // beyond its weapon's, as is accuracy
+	accuracy        float64
+	health, full    int32
+	began           int32 // its health before the exchange
+	blows           int32
+	factor          float64
+	answers, struck bool
 }
 
 // Outcome is the health that an exchange leaves.
 type Outcome struct {
 	Own, Other int32
-	Answered   bool
+
+	struck          bool    // the attacker lived to deal a blow
+	answer, support *Weapon // those used against it, or nil
+	supporter       int32
 }
 
-// Exchange works out a strike from a cell, with any retaliation, and changes nothing. The strike must
+// Exchange works out a strike from a cell, with any supporting fire and retaliation, and changes nothing. The strike must
 // be possible. With nil dice each blow does its expected damage.
 func (t *Theatre) Exchange(unit int32, from board.Cell, weapon *Weapon, victim int32, dice Dice) Outcome {
 	units, strike := t.World.Units, t.Strike
@@ -124,13 +145,21 @@ func (t *Theatre) Exchange(unit int32, from board.Cell, weapon *Weapon, victim i
 	t.square(&a, &units[unit], from)
 	t.square(&b, &units[victim], units[victim].Cell)
 	a.weapon, a.blows = weapon, weapon.Blows
+	var left Outcome
+	if t.supports && !weapon.Unanswered {
+		if left.supporter, left.support = t.supporter(b.unit, a.unit, from); left.support != nil {
+			a.health = t.volley(left.supporter, units[left.supporter].Cell, left.support, Effect{unit, a.health, from}, left.support.AnswerFactor, dice)
+		}
+	}
 	if far := weapon.Falloff; far != nil && !t.World.Board.Within(from, b.unit.Cell, far.Beyond) {
 		a.factor *= far.Factor
 	}
 	if strike.flanking > 0 {
 		a.factor *= 1 + float64(strike.flanking*t.flankers(unit, victim))
 	}
-	if b.weapon = t.answer(b.unit, a.unit, from, weapon); b.weapon != nil {
+	if b.weapon = t.answer(b.unit, a.unit, from, weapon); a.health == 0 {
+		b.weapon = nil
+	} else if b.weapon != nil {
 		b.blows, b.factor, b.answers = b.weapon.Blows, b.factor*b.weapon.AnswerFactor, true
 	}
 	if strike.followUp > 0 {
@@ -139,6 +168,9 @@ func (t *Theatre) Exchange(unit int32, from board.Cell, weapon *Weapon, victim i
 		} else if -lead >= strike.followUp {
 			b.blows *= 2
 		}
+	}
+	if t.modified {
+		t.modify(&a, &b)
 	}
 	first, second := &a, &b
 	if b.weapon != nil && b.weapon.FirstStrike && !weapon.FirstStrike {
@@ -152,11 +184,57 @@ func (t *Theatre) Exchange(unit int32, from board.Cell, weapon *Weapon, victim i
 		first.health = max(first.health-t.blow(second, first, blow, dice), 0)
 		second.health = max(second.health-dealt, 0)
 	}
-	return Outcome{a.health, b.health, b.weapon != nil}
+	left.Own, left.Other, left.struck, left.answer = a.health, b.health, a.struck, b.weapon
+	return left
+}
+
+// volley gives the health that a weapon's blows leave a unit that cannot strike back.
+func (t *Theatre) volley(unit int32, from board.Cell, weapon *Weapon, victim Effect, factor float64, dice Dice) int32 {
+	var a, b duellist
+	t.square(&a, &t.World.Units[unit], from)
+	t.square(&b, &t.World.Units[victim.Unit], victim.Cell)
+	a.weapon, a.blows, a.factor, b.health = weapon, weapon.Blows, a.factor*factor, victim.Health
+	if far := weapon.Falloff; far != nil && !t.World.Board.Within(from, victim.Cell, far.Beyond) {
+		a.factor *= far.Factor
+	}
+	if t.modified {
+		t.modify(&a, &b)
+	}
+	for blow := int32(0); blow < a.blows && b.health > 0; blow++ {
+		b.health = max(b.health-t.blow(&a, &b, blow, dice), 0)
+	}
+	return b.health
+}
+
+// supporter picks the friend next to a victim that fires first on its attacker: the strongest that can.
+func (t *Theatre) supporter(victim, attacker *world.Unit, from board.Cell) (unit int32, best *Weapon) {
+	most := int64(0)
+	for _, c := range t.World.Board.Around(victim.Cell) {
+		friend := t.stepper.unitAt(c)
+		if friend == world.Nobody || c == victim.Cell || t.Foes(victim.Side, t.World.Units[friend].Side) {
+			continue
+		}
+		u := &t.World.Units[friend]
+		for _, weapon := range t.Rules.Kits[u.Type].Weapons {
+			if damage := t.backFire(u, weapon, attacker); weapon.Supports && damage > most && t.InRange(u, weapon, c, from) {
+				unit, best, most = friend, weapon, damage
+			}
+		}
+	}
+	return unit, best
+}
+
+// backFire is the plain damage of a unit's weapon to an attacker, or 0 if it is not ready to strike back.
+func (t *Theatre) backFire(u *world.Unit, weapon *Weapon, attacker *world.Unit) int64 {
+	if weapon.Retaliations >= 0 && u.Retaliated >= weapon.Retaliations || !t.Rules.Loaded(u, weapon) {
+		return 0
+	}
+	return int64(weapon.Against[attacker.Type]) * int64(weapon.Blows)
 }
 
 func (t *Theatre) square(d *duellist, u *world.Unit, at board.Cell) {
-	d.unit, d.stats, d.cover = u, t.World.StatsOf(u), &t.Gaits[u.Type].Covers[t.World.Terrain[at]]
+	d.unit, d.stats, d.cover = u, t.World.StatsOf(u), t.Gaits[u.Type].Covers[t.World.Terrain[at]]
+	d.at, d.attack = at, d.stats.Attack
 	d.health, d.began, d.full, d.factor = u.Health, u.Health, t.Rules.FullHealth(t.World, u), d.stats.DamageFactor()
 }
 
@@ -178,9 +256,7 @@ func (t *Theatre) answer(u, attacker *world.Unit, from board.Cell, against *Weap
 	}
 	most := int64(0)
 	for _, weapon := range t.Rules.Kits[u.Type].Weapons {
-		ready := weapon.Retaliations < 0 || u.Retaliated < weapon.Retaliations
-		damage := int64(weapon.Against[attacker.Type]) * int64(weapon.Blows)
-		if ready && damage > most && weapon.Kind == against.Kind && t.InRange(u, weapon, u.Cell, from) {
+		if damage := t.backFire(u, weapon, attacker); damage > most && weapon.Kind == against.Kind && t.InRange(u, weapon, u.Cell, from) {
 			best, most = weapon, damage
 		}
 	}
@@ -197,7 +273,8 @@ func (t *Theatre) blow(by, on *duellist, n int32, dice Dice) int32 {
 		return 0
 	}
 	strike, weapon, m := t.Strike, by.weapon, &by.weapon.matchups[on.unit.Type]
-	chance := min(max(weapon.Accuracy-on.cover.Evasion, 0), 1)
+	by.struck = true
+	chance := min(max(weapon.Accuracy+by.accuracy-on.cover.Evasion, 0), 1)
 	if dice != nil && chance < 1 && !happens(dice, chance) {
 		return 0
 	}
@@ -236,7 +313,7 @@ func (t *Theatre) edge(by, on *duellist) (scale, added float64) {
 	defence := func(d *duellist) int32 {
 		return t.Rules.Spec.GetUnitTypes()[d.unit.Type].GetDefence() + d.stats.Defence + d.cover.Defence
 	}
-	lead := by.weapon.attack + by.stats.Attack - defence(on)
+	lead := by.weapon.attack + by.attack - defence(on)
 	switch spec.GetCurve() {
 	case api.Curve_CURVE_FLAT:
 		return 1, float64(lead)
@@ -245,7 +322,7 @@ func (t *Theatre) edge(by, on *duellist) (scale, added float64) {
 		if by.answers {
 			attacker, defender = on, by
 		}
-		push := float64(float64(max(attacker.weapon.attack+attacker.stats.Attack, 0)) * t.fitness(attacker, attacker.began))
+		push := float64(float64(max(attacker.weapon.attack+attacker.attack, 0)) * t.fitness(attacker, attacker.began))
 		hold := float64(float64(max(defence(defender), 0)) * t.fitness(defender, defender.began))
 		if by.answers {
 			push, hold = hold, push
@@ -261,47 +338,30 @@ func happens(dice Dice, chance float64) bool {
 	return float64(dice.IntN(faces)) < chance*faces
 }
 
-// strike carries out an exchange.
-func (t *Theatre) strike(unit, weaponIndex, victim int32, dice Dice) {
-	u, v := &t.World.Units[unit], &t.World.Units[victim]
-	weapon := t.Rules.Kits[u.Type].Weapons[weaponIndex]
-	left := t.Exchange(unit, u.Cell, weapon, victim, dice)
-	if left.Answered {
-		v.Retaliated = min(v.Retaliated+1, world.MaxRetaliations)
-	}
-	t.stepper.wound(v, v.Health-left.Other, u.Side)
-	t.stepper.wound(u, u.Health-left.Own, v.Side)
-	if left.Own == 0 {
-		t.leave(unit)
-	}
-	if left.Other > 0 {
-		return
-	}
-	t.leave(victim)
-	if gait := &t.Gaits[u.Type]; weapon.Advances && left.Own > 0 && gait.Steps > 0 &&
-		t.World.Board.Steps(u.Cell, v.Cell) == 1 && gait.Costs[t.World.Terrain[v.Cell]] > 0 {
-		t.leave(unit)
-		t.Put(unit, v.Cell)
-		t.lookOut()
-	}
-}
-
 // Uncertain reports whether dice or fog bear on an order, where sides take turns.
 func (r *Rules) Uncertain(o *world.Order) bool {
 	return r.SideTurn != nil && (r.Fog && o.Find(world.Move) != nil || r.SideTurn.dicey && o.Find(world.Strike) != nil)
 }
 
-// needsDice reports whether any blow's damage is left to chance.
+// needsDice reports whether any blow's damage is left to chance, or to what fog may hide.
 func (r *Rules) needsDice() bool {
 	evasion := 0.0
 	for _, gait := range r.SideTurn.Gaits {
-		for _, cover := range gait.Covers {
-			evasion = max(evasion, cover.Evasion)
-		}
+		evasion = max(evasion, mostEvasion(gait.Covers))
 	}
-	return slices.ContainsFunc(r.Kits, func(kit Kit) bool {
-		return slices.ContainsFunc(kit.Weapons, func(w *Weapon) bool {
-			return w.Accuracy-evasion < 1 || w.Critical > 0 || slices.ContainsFunc(w.matchups, func(m Matchup) bool { return m.low != m.high })
-		})
+	for _, boost := range slices.Concat(r.SideTurn.Boosts...) {
+		evasion += max(-boost.amounts[1], 0) + max(boost.amounts[4], 0)
+	}
+	evasion += mostEvasion(r.SideTurn.shelters)
+	return r.anyWeapon(func(w *Weapon) bool {
+		return r.Fog && r.SideTurn.Entangled(w) || w.Accuracy-evasion-mostEvasion(w.resisted) < 1 || w.Critical > 0 ||
+			slices.ContainsFunc(w.matchups, func(m Matchup) bool { return m.low != m.high })
 	})
+}
+
+func mostEvasion(covers []Cover) (most float64) {
+	for _, cover := range covers {
+		most = max(most, cover.Evasion)
+	}
+	return most
 }

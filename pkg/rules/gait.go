@@ -17,9 +17,9 @@ type Gait struct {
 	Costs  [256]uint8 // by terrain; 0 where it cannot go
 	Covers []Cover    // by terrain
 
-	Flies, HitAndRun       bool
-	ExertsZone, HeedsZones bool
-	halts                  uint64 // a bit for each terrain that ends its move
+	Flies, HitAndRun, MovesOn bool
+	ExertsZone, HeedsZones    bool
+	halts                     uint64 // a bit for each terrain that ends its move
 }
 
 // Cover is what a kind of ground does for a unit that is struck on it.
@@ -92,6 +92,15 @@ func (r *Rules) checkGround(in *api.TerrainType) error {
 	if !r.Fog {
 		err = cmp.Or(err, unused(in, needsFog, "hides"))
 	}
+	if in == r.Legend[0] && r.Fog && !r.Spec.GetKnownMap() && in.GetOpaque() {
+		err = cmp.Or(err, fault.At("opaque", "the first terrain stands for ground not yet seen; list a clear one first"))
+	}
+	if !r.anyWeapon(func(w *Weapon) bool { return w.Push != nil }) {
+		err = cmp.Or(err, unused(in, "it needs a weapon with a push", "swallows"))
+	}
+	if r.SideTurn.Strike == nil {
+		err = cmp.Or(err, unused(in, needsSideStrike, "shelter"))
+	}
 	return err
 }
 
@@ -107,7 +116,7 @@ func (r *Rules) checkCover(in *api.Cover) error {
 }
 
 func newGait(in *api.UnitType, legend board.Legend) (Gait, error) {
-	g := Gait{Steps: cmp.Or(in.GetSteps(), 1), Flies: in.GetFlies(), HitAndRun: in.GetHitAndRun()}
+	g := Gait{Steps: cmp.Or(in.GetSteps(), 1), Flies: in.GetFlies(), HitAndRun: in.GetHitAndRun(), MovesOn: in.GetMovesOn()}
 	if in.GetImmobile() {
 		g.Steps = 0
 	}
@@ -129,4 +138,8 @@ func newGait(in *api.UnitType, legend board.Legend) (Gait, error) {
 		g.Covers = append(g.Covers, Cover{cover.GetShare(), cover.GetEvasion() + in.GetEvasion(), cover.GetFlat(), cover.GetDefence()})
 	}
 	return g, cmp.Or(fault.Range("steps", g.Steps, 0, world.MaxSteps), fault.Range("evasion", in.GetEvasion(), 0, 1))
+}
+
+func (r *Rules) anyWeapon(fits func(*Weapon) bool) bool {
+	return slices.ContainsFunc(r.Kits, func(kit Kit) bool { return slices.ContainsFunc(kit.Weapons, fits) })
 }

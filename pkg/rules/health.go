@@ -10,24 +10,29 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-// Regenerate heals units.
+// Regenerate heals units, and gives them ammunition.
 type Regenerate struct {
 	Units         []bool // by unit type
 	OnSites       []bool // by site type; nil for anywhere
 	Beside        []bool // by unit type; nil for with or without company
 	Amount, Every int32
+	Ammo          int32
 	Resting, Paid bool
 }
 
 func (r *Rules) newRegenerate(in *api.Regenerate) (*Regenerate, error) {
-	p := &Regenerate{Amount: in.GetAmount(), Every: cmp.Or(in.GetEvery(), 1), Resting: in.GetResting(), Paid: in.GetPaid()}
-	var errs [3]error
+	p := &Regenerate{Amount: in.GetAmount(), Every: cmp.Or(in.GetEvery(), 1), Resting: in.GetResting(), Paid: in.GetPaid(), Ammo: in.GetAmmo()}
+	var errs [4]error
+	if !slices.ContainsFunc(r.Kits, func(k Kit) bool { return k.Ammo > 0 }) {
+		errs[3] = unused(in, "no unit type has ammo", "ammo")
+	}
 	p.Units, errs[0] = r.Class("unit", slices.DeleteFunc([]string{in.GetUnit()}, func(word string) bool { return word == "" }), true)
 	p.OnSites, errs[1] = among(r.SiteNames, "on_sites", in.GetOnSites())
 	if len(in.GetBeside()) > 0 {
 		p.Beside, errs[2] = r.Class("beside", in.GetBeside(), false)
 	}
-	return p, cmp.Or(cmp.Or(errs[:]...), fault.Range("amount", p.Amount, 1, world.MaxCount), fault.Range("every", p.Every, 1, world.MaxCount))
+	return p, cmp.Or(cmp.Or(errs[:]...), fault.Range("ammo", p.Ammo, 0, world.MaxCount),
+		fault.Range("amount", p.Amount, world.Flag(p.Ammo == 0), world.MaxCount), fault.Range("every", p.Every, 1, world.MaxCount))
 }
 
 func (p *Regenerate) run(s *Stepper) {
@@ -39,6 +44,9 @@ func (p *Regenerate) run(s *Stepper) {
 		u := &w.Units[i]
 		if !p.Units[u.Type] || u.Health <= 0 || !s.acts(u.Side) {
 			continue
+		}
+		if p.Ammo > 0 && u.ShotsUsed > 0 && p.applies(s.rules, w, u) {
+			u.ShotsUsed = max(min(u.ShotsUsed, s.rules.Kits[u.Type].Ammo)-p.Ammo, 0)
 		}
 		full := int64(s.rules.FullHealth(w, u))
 		healed := min(int64(p.Amount), min(int64(u.Count)*full, world.MaxAmount)-int64(u.Health))

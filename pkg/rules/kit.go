@@ -22,6 +22,7 @@ type Kit struct {
 	Weapons            []*Weapon // that one, and any others
 	Builder            *Builder  // nil if it makes nothing
 	Straight, Diagonal int32     // the cooldowns of a step
+	Ammo               int32
 }
 
 var errCooling = errors.New("the unit is still cooling down")
@@ -58,7 +59,7 @@ func (r *Rules) newKit(in *api.UnitType) (Kit, error) {
 	weapons, othersErr := r.newWeapons(weapon, in.GetOtherWeapons())
 	builder, builderErr := r.newBuilder(in.GetBuilder())
 	straight := cmp.Or(in.GetStepCooldown(), r.Rate)
-	kit := Kit{weapon, weapons, builder, straight, cmp.Or(in.GetDiagonalCooldown(), straight)}
+	kit := Kit{weapon, weapons, builder, straight, cmp.Or(in.GetDiagonalCooldown(), straight), in.GetAmmo()}
 	return kit, cmp.Or(
 		fault.In("weapon", weaponErr),
 		othersErr,

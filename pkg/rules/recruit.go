@@ -88,7 +88,9 @@ func (t *Theatre) recruit(builder *Builder, purse *int32, at board.Cell, a *worl
 	}
 	*purse -= t.Rules.Units[a.Target].Cost
 	t.stepper.enlist(t.Side, a.Target, c)
-	t.World.Units[len(t.World.Units)-1].Acted = world.Flag(!t.NewUnitsAct)
+	unit := int32(len(t.World.Units) - 1)
+	t.World.Units[unit].Acted = world.Flag(!t.NewUnitsAct)
+	t.noteBooster(unit)
 	t.lookOut()
 }
 

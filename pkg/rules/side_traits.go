@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -11,17 +12,21 @@ import (
 )
 
 const (
-	needsSideTurn = "it needs a side_turn phase"
-	needsFog      = "it needs fog"
-	notBySides    = "sides take turns here"
+	needsSideTurn   = "it needs a side_turn phase"
+	needsSideStrike = "it needs the side_turn to have a strike"
+	needsFog        = "it needs fog"
+	notBySides      = "sides take turns here"
 )
 
 // The fields that only sides that take turns honour, and those that they do not.
 var (
-	sideTerrain = []protoreflect.Name{"cost", "costs", "cover", "covers", "halts", "hides"}
-	sideUnit    = []protoreflect.Name{"other_weapons", "hit_and_run", "evasion"}
-	sideWeapon  = []protoreflect.Name{"min_range", "stands", "accuracy", "critical", "first_strike", "retaliation_factor", "kind", "advances"}
-	sideStrike  = []protoreflect.Name{"by_health", "cover_by_health", "flanking", "follow_up", "adjacent_retaliation", "round_to_nearest", "harmless_hits"}
+	sideTerrain = []protoreflect.Name{"cost", "costs", "cover", "covers", "halts", "hides", "opaque", "shelter", "swallows"}
+	sideUnit    = []protoreflect.Name{"other_weapons", "hit_and_run", "evasion", "ammo", "moves_on", "boosts", "resists"}
+	sideWeapon  = []protoreflect.Name{
+		"min_range", "stands", "accuracy", "critical", "first_strike", "retaliation_factor", "kind", "advances",
+		"arcs", "blast", "spends", "heals", "push", "supports", "damage_type",
+	}
+	sideStrike = []protoreflect.Name{"by_health", "cover_by_health", "flanking", "follow_up", "adjacent_retaliation", "round_to_nearest", "harmless_hits"}
 
 	otherUnit   = []protoreflect.Name{"step_cooldown", "diagonal_cooldown", "wide", "regenerates", "faction", "steady", "unease", "dread"}
 	otherWeapon = []protoreflect.Name{"cooldown", "pierces", "sweeps", "drain", "cull", "missile"}
@@ -48,8 +53,12 @@ func (r *Rules) refuseSideTurnTraits() error {
 			fault.In("strike", unused(in.GetStrike(), needsSideTurn, sideStrike...)),
 			fault.In("one_by_one.strike", unused(in.GetOneByOne().GetStrike(), needsSideTurn, sideStrike...)),
 			fault.In("capture", unused(in.GetCapture(), needsSideTurn, "ordered")),
-			fault.In("regenerate", unused(in.GetRegenerate(), needsSideTurn, "resting")),
+			fault.In("regenerate", unused(in.GetRegenerate(), needsSideTurn, "resting", "ammo")),
+			fault.In("income", unused(in.GetIncome(), needsSideTurn, "score")),
 		)))
+	}
+	for i, in := range r.Spec.GetVictory().GetDefeats() {
+		errs = append(errs, fault.In("victory", fault.InItem("defeats", i, unused(in, needsSideTurn, "after_turn", "enemy_scores", "sides"))))
 	}
 	return cmp.Or(errs...)
 }
@@ -89,14 +98,14 @@ func (r *Rules) honourBuilder(in *api.Builder) error {
 func (r *Rules) honourBySides(in *api.UnitType) error {
 	errs := []error{
 		unused(in, notBySides, otherUnit...), r.honourUpkeep(in), r.honourBuilder(in.GetBuilder()),
-		fault.In("weapon", r.honourWeapon(in.GetWeapon())), fault.Range("speed", in.GetSpeed(), 0, maxSpeed),
-		fault.Range("defence", in.GetDefence(), 0, world.MaxCount),
+		fault.In("weapon", r.honourWeapon(in.GetWeapon(), in)), fault.Range("speed", in.GetSpeed(), 0, maxSpeed),
+		fault.Range("defence", in.GetDefence(), 0, world.MaxCount), fault.Range("ammo", in.GetAmmo(), 0, world.MaxCount),
 	}
 	for i, weapon := range in.GetOtherWeapons() {
-		errs = append(errs, fault.InItem("other_weapons", i, r.honourWeapon(weapon)))
+		errs = append(errs, fault.InItem("other_weapons", i, r.honourWeapon(weapon, in)))
 	}
 	if strike := r.SideTurn.Strike; strike == nil {
-		errs = append(errs, unused(in, "it needs the side_turn to have a strike", "weapon"))
+		errs = append(errs, unused(in, needsSideStrike, "weapon", "boosts"))
 	} else if strike.followUp == 0 {
 		errs = append(errs, unused(in, "it needs the strike to have a follow_up; movement is given as steps", "speed"))
 	}
@@ -104,14 +113,27 @@ func (r *Rules) honourBySides(in *api.UnitType) error {
 		errs = append(errs, unused(in, needsAdvantage, "defence"))
 	}
 	if in.GetImmobile() {
-		errs = append(errs, unused(in, "the unit is immobile", "steps", "hit_and_run"))
+		errs = append(errs, unused(in, "the unit is immobile", "steps", "hit_and_run", "moves_on"))
+	}
+	if in.GetMovesOn() {
+		errs = append(errs, unused(in, "a unit that moves_on can do that already", "hit_and_run"))
+	}
+	if in.GetWeapon().GetSpends() == 0 && !slices.ContainsFunc(in.GetOtherWeapons(), func(w *api.Weapon) bool { return w.GetSpends() != 0 }) {
+		errs = append(errs, unused(in, "it needs a weapon that spends it, such as with spends: 1", "ammo"))
 	}
 	return cmp.Or(errs...)
 }
 
-func (r *Rules) honourWeapon(in *api.Weapon) error {
-	if r.Spec.GetAdvantage() == nil && in.GetAttack() != 0 {
+func (r *Rules) honourWeapon(in *api.Weapon, of *api.UnitType) error {
+	switch {
+	case r.Spec.GetAdvantage() == nil && in.GetAttack() != 0:
 		return unused(in, needsAdvantage, "attack")
+	case in.GetSpends() < 0 || in.GetSpends() > max(of.GetAmmo(), 0):
+		return fault.At("spends", "the unit type has %d ammo; give it more, or spend from 0 to that", of.GetAmmo())
+	case in.GetArcs() && r.Opaque == 0 && !r.SideTurn.Shelters():
+		return unused(in, "it needs terrain that is opaque or gives shelter", "arcs")
+	case in.GetMissile() != nil:
+		return unused(in, notBySides+"; use ammo with spends, blows and blast", "missile")
 	}
 	return unused(in, notBySides, otherWeapon...)
 }

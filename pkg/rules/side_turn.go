@@ -16,13 +16,14 @@ type SideTurn struct {
 	Gaits    []Gait     // by unit type
 	Captures []*Capture // by site type; nil for one that cannot be taken
 	Zones    Zones
+	modifiers
 
 	Builds, ThroughFriends, LastStep, NewUnitsAct bool
 	MaxUnits                                      int32
 
 	spec             *api.SideTurn
 	healthParts      int32
-	dicey            bool
+	dicey, supports  bool
 	opening, closing []phase
 }
 
@@ -99,12 +100,15 @@ func (p *SideTurn) join(r *Rules) error {
 		if err != nil {
 			return fault.InItem("unit_types", i, err)
 		}
-		gait.ExertsZone = exerts[i] && (in.GetWeapon() != nil || len(p.spec.GetZones().GetExertedBy()) > 0)
+		weapons := r.Kits[i].Weapons
+		p.supports = p.supports || slices.ContainsFunc(weapons, func(w *Weapon) bool { return w.Supports })
+		gait.ExertsZone = exerts[i] && (slices.ContainsFunc(weapons, func(w *Weapon) bool { return w.Mends == nil }) || len(p.spec.GetZones().GetExertedBy()) > 0)
 		gait.HeedsZones = p.Zones != Zones{} && !ignores[i] && !gait.Flies
 		p.Gaits = append(p.Gaits, gait)
 	}
+	err := p.modifiers.join(r)
 	p.dicey = r.needsDice()
-	return nil
+	return err
 }
 
 // ActiveSide gives the side whose turn it is, or world.Nobody if the world does not say.
@@ -197,8 +201,11 @@ func (p *SideTurn) pass(s *Stepper) {
 		return
 	}
 	w.Turn, s.sameTurn = w.Turn+1, true
-	if s.Undefeated || !s.rules.Over(w) {
+	switch {
+	case s.Undefeated || !s.rules.Over(w) && s.rules.InPlay(w, s.side):
 		p.open(s)
+	case !s.rules.Over(w): // the side's time has run out
+		p.pass(s)
 	}
 }
 
@@ -213,7 +220,7 @@ func (p *SideTurn) open(s *Stepper) {
 		if u := &w.Units[i]; u.Side == s.side {
 			u.Acted, u.Moved = 0, 0
 		}
-		w.Units[i].Retaliated = 0
+		w.Units[i].Retaliated, w.Units[i].StepsLeft = 0, 0
 	}
 	w.Bury()
 }

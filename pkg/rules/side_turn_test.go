@@ -266,3 +266,13 @@ func TestMistakesAreNamed(t *testing.T) {
 		t.Errorf("terrain costs without a side_turn gave %v", err)
 	}
 }
+
+func TestASiteLostBeforeItsOwnersFirstTurnIsNotShownAsItsOwn(t *testing.T) {
+	f := lane{
+		a: "sight: {steps: 1}", b: "sight: {steps: 1}", rules: "fog: true\n  known_map: true\n  " + townType, after: "{capture: {}}",
+		row: "........", units: farApart, sites: "{side: 1, x: 1}",
+	}.start(t)
+	if give(f, order(0, move(1))); f.Observe(1).GetSites()[0].Side != nil {
+		t.Errorf("side 1 is shown %v", f.Observe(1).GetSites())
+	}
+}

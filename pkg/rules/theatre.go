@@ -21,6 +21,10 @@ type Theatre struct {
 	unseen  []bool  // in a referee's world under fog: the units that the side was not shown
 	sighted bool    // the side has come upon one of them
 	walk    Roaming
+
+	boosters []int32 // the units in view that have boosts
+	effects  []Effect
+	area     []board.Cell
 }
 
 var (
@@ -28,6 +32,9 @@ var (
 	errTurnSequence = errors.New("give a move, one other action, or a move and then one other action")
 	errNoWeapon     = errors.New("the unit has no such weapon")
 	errAimed        = errors.New("a strike names only its target and weapon here; leave the cells out")
+	errNoAmmo       = errors.New("the unit has too little ammunition")
+	errNoLine       = errors.New("terrain blocks the line of fire")
+	errNoPatient    = errors.New("the weapon heals, and the target is not a friend that it can heal")
 	errNoPrize      = errors.New("there is no site there that the unit can be ordered to capture")
 )
 
@@ -55,9 +62,11 @@ func (t *Theatre) Load(w *world.World, side int32) {
 		t.siteOn[w.Sites[i].Cell] = int32(i) + 1
 	}
 	s.locate()
+	t.boosters = t.boosters[:0]
 	for i := range w.Units {
 		u := &w.Units[i]
 		s.nextID = max(s.nextID, u.ID+1)
+		t.noteBooster(int32(i))
 		if t.Rules.Fog && w.Age == nil {
 			t.unseen = append(t.unseen, !t.Rules.Spots(w, side, u))
 		}
@@ -138,7 +147,7 @@ func (t *Theatre) Force(o *world.Order) {
 		case world.Move:
 			t.leave(o.Unit)
 			t.Put(o.Unit, a.Cell)
-			t.World.Units[o.Unit].Moved = 1
+			t.World.Units[o.Unit].Moved, t.World.Units[o.Unit].StepsLeft = 1, 0
 		default:
 			t.doDeed(o.Unit, a, nil)
 		}
@@ -163,6 +172,7 @@ func (t *Theatre) parse(o *world.Order) (move, deed *world.Action, moveFirst boo
 	case move == nil && deed == nil:
 	case u.Side != t.Side:
 		err = errNotOurs
+	case u.Health > 0 && deed == nil && t.MovesOn(u):
 	case u.Health <= 0 || u.Acted != 0:
 		err = errDone
 	case move != nil && u.Moved != 0:
@@ -186,26 +196,60 @@ func (t *Theatre) checkDeed(unit int32, from board.Cell, moves bool, a *world.Ac
 		}
 		return nil
 	}
-	weapons, victim := t.Rules.Kits[u.Type].Weapons, &t.World.Units[a.Target]
+	return t.checkStrike(u, from, moves, a)
+}
+
+func (t *Theatre) checkStrike(u *world.Unit, from board.Cell, moves bool, a *world.Action) error {
+	weapons, victim, b := t.Rules.Kits[u.Type].Weapons, &t.World.Units[a.Target], t.World.Board
 	switch {
 	case len(weapons) == 0:
 		return errUnarmed
 	case uint(a.Count) >= uint(len(weapons)):
 		return errNoWeapon
-	case a.Cell != board.Nowhere && a.Cell != victim.Cell || a.From != board.Nowhere && a.From != from:
+	}
+	weapon, aim := weapons[a.Count], victim.Cell
+	if weapon.Blast != nil && weapon.Blast.AnyCell && a.Cell != board.Nowhere {
+		aim = a.Cell
+	}
+	switch {
+	case a.Cell != board.Nowhere && a.Cell != aim || a.From != board.Nowhere && a.From != from:
 		return errAimed
 	case t.hidden(a.Target):
 		return errUnseen
-	case (moves || u.Moved != 0) && t.MustStand(weapons[a.Count]):
+	case (moves || u.Moved != 0) && t.MustStand(weapon):
 		return errAlsoMoves
-	case !t.InRange(u, weapons[a.Count], from, victim.Cell):
+	case !t.Rules.Loaded(u, weapon):
+		return errNoAmmo
+	case aim != victim.Cell && !t.InBlast(weapon, aim, victim.Cell):
 		return errOutOfRange
+	case !t.InRange(u, weapon, from, aim):
+		if b.Within(from, aim, t.Range(u, weapon)) && b.Steps(from, aim) >= weapon.MinRange {
+			return errNoLine
+		}
+		return errOutOfRange
+	case weapon.Mends == nil:
+		return t.Rules.vulnerableTo(weapon, u, victim)
+	case !t.CanHeal(u, weapon, victim):
+		return errNoPatient
 	}
-	return t.Rules.vulnerableTo(weapons[a.Count], u, victim)
+	return nil
+}
+
+// InBlast reports whether the blast of the side's weapon, aimed at one cell, is known to reach another.
+func (t *Theatre) InBlast(weapon *Weapon, aim, c board.Cell) bool {
+	return t.World.Board.Within(aim, c, weapon.Blast.Range) && (t.Rules.Opaque == 0 || t.inLine(&world.Unit{Side: t.Side}, aim, c))
+}
+
+// CanHeal reports whether a unit's weapon heals another, range aside.
+func (t *Theatre) CanHeal(u *world.Unit, weapon *Weapon, patient *world.Unit) bool {
+	return weapon.Mends != nil && weapon.Mends[patient.Type] > 0 && patient != u && patient.Health > 0 && patient.Age == 0 && !t.Foes(u.Side, patient.Side)
 }
 
 func (t *Theatre) doDeed(unit int32, a *world.Action, dice Dice) {
 	u := &t.World.Units[unit]
+	if a.Kind != world.Build && u.Moved == 0 && t.Gaits[u.Type].MovesOn {
+		u.StepsLeft = t.Steps(u)
+	}
 	switch a.Kind {
 	case world.Build:
 		t.recruit(t.Rules.Kits[u.Type].Builder, t.Rules.Purse(t.World, u), u.Cell, a)
@@ -214,7 +258,10 @@ func (t *Theatre) doDeed(unit int32, a *world.Action, dice Dice) {
 		t.Prize(unit, u.Cell).advance(&t.World.Sites[t.SiteAt(u.Cell)], u.Side, t.Rules.Vigour(t.World, u))
 	default:
 		u.Acted = 1
-		t.strike(unit, a.Count, a.Target, dice)
+		if t.MustStand(t.Rules.Kits[u.Type].Weapons[a.Count]) {
+			u.StepsLeft = 0
+		}
+		t.strike(unit, a, dice)
 	}
 }
 
@@ -240,7 +287,9 @@ func (t *Theatre) travel(unit int32, to board.Cell) (arrived bool) {
 		t.leave(unit)
 		t.Put(unit, end)
 	}
-	if u.Moved = 1; end != to {
+	if u.Moved, u.StepsLeft = 1, 0; end == to && u.Acted == 0 && t.Gaits[u.Type].MovesOn {
+		u.StepsLeft = t.walk.Left(to)
+	} else if end != to {
 		u.Acted, t.sighted = 1, true
 	}
 	t.lookOut()
@@ -269,7 +318,7 @@ func (t *Theatre) lookOut() {
 func (r *Rules) Spots(w *world.World, side int32, u *world.Unit) bool {
 	hides := r.Legend[w.Terrain[u.Cell]].GetHides() && !r.SideTurn.Gaits[u.Type].Flies
 	sees := func(from board.Cell, sight board.Radius) bool {
-		return w.Board.Within(from, u.Cell, sight) && (!hides || w.Board.Steps(from, u.Cell) <= 1)
+		return w.Board.Within(from, u.Cell, sight) && (!hides || w.Board.Steps(from, u.Cell) <= 1) && r.InLine(w, from, u.Cell)
 	}
 	for i := range w.Units {
 		if own := &w.Units[i]; r.SeesFor(side, own.Side) && own.Health > 0 && sees(own.Cell, r.SightOf(w, own)) {

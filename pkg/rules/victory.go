@@ -43,10 +43,13 @@ func (r *Rules) newVictory(in *api.Victory) (victory, error) {
 	}
 	for i, defeat := range in.GetDefeats() {
 		need, err := r.newNeed(defeat)
-		if err != nil {
+		for _, side := range defeat.GetSides() {
+			err = cmp.Or(err, fault.Range("sides", side, 0, world.MaxSides-1))
+		}
+		if err = cmp.Or(err, fault.AtMost("sides", len(defeat.GetSides()), world.MaxSides)); err != nil {
 			return v, fault.InItem("defeats", i, err)
 		}
-		v.needs = append(v.needs, need)
+		v.needs = append(v.needs, func(w *world.World, side int32) bool { return !threatens(defeat, side) || need(w, side) })
 	}
 	for _, name := range in.GetRanking() {
 		if measures[name] == nil {
@@ -85,8 +88,26 @@ func (r *Rules) newNeed(in *api.Defeat) (func(*world.World, int32) bool, error) 
 			}
 			return slices.Max(held[:]) < enough
 		}, fault.In("enemy_holds", cmp.Or(err, fault.Range("count", enough, 1, world.MaxSites)))
+	case in.GetAfterTurn() != 0:
+		if len(in.GetSides()) == 0 {
+			return nil, fault.At("sides", "list the sides that must have won by then; for all of them, use turn_limit")
+		}
+		return func(w *world.World, _ int32) bool { return w.Turn <= in.GetAfterTurn() }, fault.Range("after_turn", in.GetAfterTurn(), 1, world.MaxAmount)
+	case in.GetEnemyScores() != 0:
+		return func(w *world.World, side int32) bool {
+			var scores [world.MaxSides]int64 // by team
+			for other := range int32(len(w.Sides)) {
+				scores[r.Team(other)] += int64(w.Sides[other].Score * world.Flag(r.Foes(side, other)))
+			}
+			return slices.Max(scores[:]) < int64(in.GetEnemyScores())
+		}, fault.Range("enemy_scores", in.GetEnemyScores(), 1, world.MaxAmount)
 	}
-	return nil, fault.At("without", "set one of no_units, no_unit, no_site or enemy_holds")
+	return nil, fault.At("without", "set one of no_units, no_unit, no_site, enemy_holds, enemy_scores or after_turn")
+}
+
+// threatens reports whether a defeat can put a side out.
+func threatens(defeat *api.Defeat, side int32) bool {
+	return len(defeat.GetSides()) == 0 || slices.Contains(defeat.GetSides(), side)
 }
 
 // sitesHeld counts a side's sites of some types, or of all if that is nil.

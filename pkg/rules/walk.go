@@ -45,18 +45,36 @@ func (t *Theatre) Steps(u *world.Unit) int32 {
 	return 0
 }
 
-// Reach finds where a unit of any side could go with a whole turn's movement, by what the theatre's
-// side knows. The result is valid until the next Reach or Do.
+// Left is the movement that remains on arriving at a cell that the unit can reach.
+func (k *Roaming) Left(c board.Cell) int32 { return int32(k.marks[c].left) }
+
+// MovesOn reports whether one of the side's units has acted, and may still spend some movement.
+func (t *Theatre) MovesOn(u *world.Unit) bool {
+	return u.StepsLeft > 0 && u.Acted != 0 && u.Side == t.Side && t.Gaits[u.Type].MovesOn
+}
+
+// uncharted reports whether a unit must keep off the ground that its side has never seen.
+func (t *Theatre) uncharted(u *world.Unit) bool {
+	return t.World.Age != nil && !t.Rules.Spec.GetKnownMap() && u.Side == t.Side
+}
+
+// Reach finds where a unit of any side could go with a whole turn's movement, or with what is left
+// if it moves on, by what the theatre's side knows. The result is valid until the next Reach or Do.
 func (t *Theatre) Reach(unit int32) *Roaming {
+	u := &t.World.Units[unit]
+	steps := t.Steps(u)
+	if t.MovesOn(u) {
+		steps = min(steps, u.StepsLeft)
+	}
 	w, k := t.World, &t.walk
-	u, table, ways := &w.Units[unit], w.Board.Table(), w.Board.Ways
+	table, ways := w.Board.Table(), w.Board.Ways
 	gait := &t.Gaits[u.Type]
 	if k.stamp++; len(k.marks) != w.Board.Size || k.stamp == 0 {
 		k.marks, k.stamp = make([]mark, w.Board.Size), 1
 	}
-	k.marks[u.Cell] = mark{k.stamp, u.Cell, int16(t.Steps(u)), true, gait.HeedsZones && t.zoned(u.Side, u.Cell, t.UnitAt)}
+	k.marks[u.Cell] = mark{k.stamp, u.Cell, int16(steps), true, gait.HeedsZones && t.zoned(u.Side, u.Cell, t.UnitAt)}
 	k.Cells, k.queue = append(k.Cells[:0], u.Cell), append(k.queue[:0], u.Cell)
-	uncharted := w.Age != nil && !t.Rules.Spec.GetKnownMap() && u.Side == t.Side
+	uncharted := t.uncharted(u)
 	// Costs are small and so is the area, so correcting labels is quicker than keeping a heap.
 	for next := 0; next < len(k.queue); next++ {
 		from := k.queue[next]

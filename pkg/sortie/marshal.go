@@ -16,11 +16,15 @@ const (
 	inTheWay = 1.5
 	// mending is the share of its wounds that a unit makes good by stopping on a site that heals.
 	mending = 0.25
-	// crowding is the share of their damage that enemies after the worst are expected to spend on one unit.
-	crowding = 0.5
+	// armament is the share of its worth that a unit's ammunition is worth.
+	armament = 0.15
+	// leadership is the share of a unit's worth that a boost does for it in a turn of fighting.
+	leadership = 0.04
 	// overriding outweighs every other gain.
 	overriding = 1e4
 )
+
+const moveOn = "move on after striking"
 
 // Skills is how well a marshal chooses. The zero value attacks if it can gain, else captures, else advances.
 type Skills struct {
@@ -39,6 +43,8 @@ type Step struct {
 	world.Order
 	Gain   float32
 	Reason string
+	// Then is the move with which a unit goes on after acting, in an order of its own. Play chooses it.
+	Then world.Action
 }
 
 // Marshal chooses orders and plays them on its own copy of a scene. It is for one goroutine.
@@ -51,11 +57,13 @@ type Marshal struct {
 	Quarry int32
 	Rand   search.Rand
 
-	t       *rules.Theatre
-	targets []int32
-	near    []int32
-	quick   bool // position counts for nothing, as in a turn that is only imagined
-	best    Step
+	t             *rules.Theatre
+	targets       []int32
+	near          []int32
+	aimed, blasts []board.Cell
+	havens        []haven
+	quick         bool // position counts for nothing, as in a turn that is only imagined
+	best          Step
 }
 
 // NewMarshal makes a marshal at the start of the scene, which has been watched.
@@ -68,6 +76,30 @@ func (m *Marshal) Reset() { m.t.Load(m.World, m.Side) }
 
 // Do plays an order at average dice, and reports whether it was legal.
 func (m *Marshal) Do(o *world.Order) bool { return m.t.Do(o, nil) == nil }
+
+// Play is Do for a step. A unit that may move on afterwards keeps to the step's second move, or chooses one.
+func (m *Marshal) Play(step *Step) bool {
+	if !m.Do(&step.Order) {
+		return false
+	}
+	then := world.Order{Unit: step.Unit, Actions: [2]world.Action{step.Then}}
+	if step.Find(world.Strike) == nil || !m.t.MovesOn(&m.t.World.Units[step.Unit]) {
+		then = world.Order{}
+	} else if then.Holds() || !m.Do(&then) {
+		then = m.Choose(step.Unit).Order
+		m.Do(&then)
+	}
+	step.Then = then.Actions[0]
+	return true
+}
+
+// rounds is what some of a unit's ammunition is worth.
+func (m *Marshal) rounds(u *world.Unit, count int32) float32 {
+	if count == 0 {
+		return 0
+	}
+	return armament * m.Rules.Units[u.Type].Worth * min(float32(count)/float32(max(m.Rules.Kits[u.Type].Ammo, 1)), 1)
+}
 
 // value is what a unit is worth with some health.
 func (m *Marshal) value(unit, health int32) float32 {
@@ -118,32 +150,30 @@ func (m *Marshal) post(unit int32, c board.Cell, health int32) float32 {
 			full := m.Rules.FullHealth(m.World, &m.World.Units[unit])
 			gain += mending * max(m.value(unit, full)-m.value(unit, health), 0)
 		}
+		if u, site := &m.t.World.Units[unit], &m.World.Sites[at]; site.Side == m.Side && m.Supplies[site.Type] {
+			gain += m.rounds(u, u.ShotsUsed)
+		}
+	}
+	if m.t.Boosts != nil && m.Judgement {
+		gain += m.lead(unit, c)
 	}
 	return gain
 }
 
-// danger is what a unit stands to lose on a cell next turn, were one enemy's health as given.
-func (m *Marshal) danger(unit int32, c board.Cell, health, wounded, woundedHealth int32) float32 {
+// lead is what a unit's boosts would do from a cell, for the units that are about to fight.
+func (m *Marshal) lead(unit int32, c board.Cell) (gain float32) {
 	w := m.t.World
 	u := &w.Units[unit]
-	fitness := min(float32(health)/float32(m.Rules.Units[u.Type].Health), 1)
-	var worst, sum float32
-	for link := m.menace[c]; link != 0; link = m.menaces[link-1].next {
-		enemy := m.menaces[link-1].enemy
-		other := &w.Units[enemy]
-		left := other.Health
-		if enemy == wounded {
-			left = woundedHealth
-		}
-		if left > 0 {
-			// What the enemy would lose by the attack is set against it.
-			net := m.Dealt[other.Type][u.Type] - m.Returned[other.Type][u.Type]*m.Worth[enemy]/max(m.Worth[unit], tiny)*fitness
-			dealt := max(net, 0) * (1 - 2*m.Fades*(1-min(float32(left)/float32(m.Rules.Units[other.Type].Health), 1)))
-			worst, sum = max(worst, dealt), sum+dealt
+	for i := range m.t.Boosts[u.Type] {
+		boost := &m.t.Boosts[u.Type][i]
+		m.aimed = w.Board.AppendWithin(m.aimed[:0], c, boost.Range)
+		for _, near := range m.aimed {
+			if other := m.t.UnitAt(near); other != world.Nobody && m.t.Touches(boost, u, &w.Units[other]) && (boost.Enemies || m.Menaced(near)) {
+				gain += leadership * m.Rules.Units[w.Units[other].Type].Worth
+			}
 		}
 	}
-	lost := (worst + crowding*(sum-worst)) * m.Exposure[u.Type][w.Terrain[c]] * float32(m.Rules.Units[u.Type].Health)
-	return m.value(unit, health) - m.value(unit, health-int32(min(lost, float32(health))))
+	return gain
 }
 
 // standing is all that being on a cell with some health is worth, captures aside.
@@ -159,65 +189,19 @@ func (m *Marshal) standing(unit int32, c board.Cell, health, wounded, woundedHea
 	return gain
 }
 
-// guard is what it is worth to stand on one of the side's sites that an enemy could come and take.
-func (m *Marshal) guard(c board.Cell) float32 {
-	at := m.t.SiteAt(c)
-	if at == world.Nobody || m.World.Sites[at].Side != m.Side {
-		return 0
-	}
-	for link := m.menace[c]; link != 0; link = m.menaces[link-1].next {
-		if enemy := m.menaces[link-1].enemy; m.t.World.Units[enemy].Health > 0 && m.t.Prize(enemy, c) != nil {
-			return m.claim(enemy, c, m.t.World.Units[enemy].Health, 0) / 2
-		}
-	}
-	return 0
-}
-
-// sight lists in m.targets the enemies that a unit might be near enough to strike, and reports whether there are any.
-func (m *Marshal) sight(unit int32) bool {
-	t, w := m.t, m.t.World
-	u, reach := &w.Units[unit], int32(-1)
-	for _, weapon := range m.Rules.Kits[u.Type].Weapons {
-		steps := t.Range(u, weapon).Extent()
-		if weapon.Range.Steps == 0 {
-			steps += steps/2 + 1 // a circle is more steps across its diagonal
-		}
-		if !t.MustStand(weapon) {
-			steps += t.Steps(u)
-		}
-		reach = max(reach, steps)
-	}
-	isTarget := func(other *world.Unit) bool { return t.Foes(u.Side, other.Side) && other.Health > 0 && other.Age == 0 }
-	if m.targets = m.targets[:0]; fewerThanCells(len(w.Units), reach) {
-		for i := range w.Units {
-			if other := &w.Units[i]; isTarget(other) && w.Board.Steps(u.Cell, other.Cell) <= reach {
-				m.targets = append(m.targets, int32(i))
-			}
-		}
-	} else if reach > 0 {
-		w.Board.Spans(u.Cell, board.Radius{Steps: reach}, func(from, to board.Cell) {
-			for c := from; c < to; c++ {
-				if other := t.UnitAt(c); other != world.Nobody && isTarget(&w.Units[other]) {
-					m.targets = append(m.targets, other)
-				}
-			}
-		})
-		slices.Sort(m.targets)
-	}
-	return len(m.targets) > 0
-}
-
-// fewerThanCells reports whether it is quicker to measure to some items than to look on the cells within some steps.
-func fewerThanCells(items int, steps int32) bool { return items <= 32+int(steps*steps) }
-
 // Choose finds a unit's best order in the position as it has been played.
 func (m *Marshal) Choose(unit int32) Step {
 	t := m.t
 	u := &t.World.Units[unit]
 	held := m.standing(unit, u.Cell, u.Health, world.Nobody, 0) + m.claim(unit, u.Cell, u.Health, 0)
-	m.best = Step{world.Order{Unit: unit}, held, "hold"}
+	m.best = Step{Order: world.Order{Unit: unit}, Gain: held, Reason: "hold"}
+	if u.Health > 0 && t.MovesOn(u) {
+		for _, c := range t.Reach(unit).Cells[1:] {
+			m.offer(unit, c, world.Action{}, m.standing(unit, c, u.Health, world.Nobody, 0)+m.claim(unit, c, u.Health, 0), moveOn)
+		}
+	}
 	if u.Acted != 0 || u.Health <= 0 || !m.sight(unit) && m.quick && !m.mightCapture(unit) {
-		m.best.Gain = 0
+		m.best.Gain -= held
 		return m.best
 	}
 	roaming := t.Reach(unit)
@@ -229,6 +213,7 @@ func (m *Marshal) Choose(unit int32) Step {
 		m.weighMove(unit, c)
 	}
 	refuge := m.best
+	m.findHavens(unit, cells)
 	if victim := m.preferred(u); victim == world.Nobody || !m.weighStrikes(unit, victim, roaming, cells, &refuge) {
 		for _, victim := range m.targets {
 			m.weighStrikes(unit, victim, roaming, cells, &refuge)
@@ -238,40 +223,6 @@ func (m *Marshal) Choose(unit int32) Step {
 		m.best.Gain -= overriding * float32(1+world.Flag(m.best.Find(world.Strike) != nil))
 	}
 	return m.best
-}
-
-// preferred gives the target in sight that a unit is to strike before any other, or Nobody.
-func (m *Marshal) preferred(u *world.Unit) int32 {
-	for i := 0; !m.quick && len(m.World.Directives) > 0 && i < len(m.targets); i++ {
-		if victim := &m.World.Units[m.targets[i]]; m.World.Prefers(u, victim) && m.World.MayStrike(u, victim) {
-			return m.targets[i]
-		}
-	}
-	return world.Nobody
-}
-
-// weighStrikes weighs every way to strike a victim from the cells in reach, and reports whether there is any.
-func (m *Marshal) weighStrikes(unit, victim int32, roaming *rules.Roaming, cells []board.Cell, refuge *Step) (possible bool) {
-	t := m.t
-	u, other := &t.World.Units[unit], &t.World.Units[victim]
-	for i, weapon := range m.Rules.Kits[u.Type].Weapons {
-		if weapon.Against[other.Type] == 0 {
-			continue
-		}
-		posts := cells
-		if t.MustStand(weapon) {
-			posts = cells[:world.Flag(u.Moved == 0)]
-		} else if t.Range(u, weapon).Steps == 1 && u.Moved == 0 {
-			posts = t.World.Board.Around(other.Cell)
-		}
-		for _, c := range posts {
-			if roaming.Ends(c) && t.InRange(u, weapon, c, other.Cell) && (m.quick || c == u.Cell || m.World.MayMove(u, c)) {
-				m.weighStrike(unit, c, int32(i), victim, refuge)
-				possible = true
-			}
-		}
-	}
-	return possible
 }
 
 func (m *Marshal) mightCapture(unit int32) bool {
@@ -307,34 +258,6 @@ func (m *Marshal) weighMove(unit int32, c board.Cell) {
 	}
 }
 
-// weighStrike weighs a strike from a cell. A unit that can hit and run may then go where it would have gone anyway.
-func (m *Marshal) weighStrike(unit int32, c board.Cell, weapon, victim int32, refuge *Step) {
-	t := m.t
-	u, other := &t.World.Units[unit], &t.World.Units[victim]
-	with := m.Rules.Kits[u.Type].Weapons[weapon]
-	left := t.Exchange(unit, c, with, victim, nil)
-	harm := m.value(victim, other.Health) - m.value(victim, left.Other) +
-		m.claim(victim, other.Cell, other.Health, 0) - m.claim(victim, other.Cell, left.Other, 0)
-	if !m.quick && (victim == m.Quarry || m.World.Prefers(u, other)) {
-		harm *= 2
-	}
-	trade := harm - m.value(unit, u.Health) + m.value(unit, left.Own)
-	if !m.Judgement && trade <= 0 {
-		return
-	}
-	if !m.Judgement {
-		trade += 2 * overriding
-	}
-	strike, reason := rules.StrikeAt(victim), "a strike that gains more than it risks"
-	if strike.Count = weapon; left.Other == 0 {
-		reason = "finish the enemy off"
-	}
-	m.offer(unit, c, strike, trade+m.standing(unit, c, left.Own, victim, left.Other)+m.claim(unit, c, left.Own, 0), reason)
-	if move := refuge.Find(world.Move); move != nil && c == u.Cell && t.Gaits[u.Type].HitAndRun && !t.MustStand(with) && left.Own > 0 {
-		m.consider(world.Order{Unit: unit, Actions: [2]world.Action{strike, *move}}, trade+m.standing(unit, move.Cell, left.Own, victim, left.Other), "hit and run")
-	}
-}
-
 // offer considers going to a cell and doing something there.
 func (m *Marshal) offer(unit int32, c board.Cell, deed world.Action, gain float32, reason string) {
 	o := world.Order{Unit: unit, Actions: [2]world.Action{deed}}
@@ -349,6 +272,6 @@ func (m *Marshal) consider(o world.Order, gain float32, reason string) {
 		gain += m.Whim * m.Rules.Units[m.World.Units[o.Unit].Type].Worth * m.Rand.Float32()
 	}
 	if gain > m.best.Gain && (m.quick || !m.World.Forbids(&o)) {
-		m.best = Step{o, gain, reason}
+		m.best = Step{Order: o, Gain: gain, Reason: reason}
 	}
 }

@@ -40,9 +40,6 @@ type Scene struct {
 	menaces []menace
 }
 
-// menace is a link in a cell's list of the enemies that could strike it next turn.
-type menace struct{ enemy, next int32 }
-
 // NewScene appraises a side's turn, as it stands after some orders. Their units are no longer free.
 func NewScene(r *rules.Rules, w *world.World, side int32, given []world.Order) *Scene {
 	t := r.NewTheatre(w, side)
@@ -56,7 +53,7 @@ func NewScene(r *rules.Rules, w *world.World, side int32, given []world.Order) *
 	for i := range int32(len(w.Units)) {
 		switch u := &s.World.Units[i]; {
 		case u.Health <= 0:
-		case u.Side == side && u.Acted == 0 && !busy[i] && !w.Banned(u, world.Hold):
+		case u.Side == side && (u.Acted == 0 || t.MovesOn(u)) && !busy[i] && !w.Banned(u, world.Hold):
 			s.Free = append(s.Free, i)
 		case t.Foes(side, u.Side) && (u.Age <= freshMemory || r.Units[u.Type].Immobile):
 			s.Enemies = append(s.Enemies, i)
@@ -89,11 +86,11 @@ func (s *Scene) appraise() {
 		u := &w.Units[i]
 		s.Worth = append(s.Worth, r.WorthOf(w, u))
 		total += s.Worth[i] * float32(u.Count)
-		vitalUnits[u.Side] += float32(world.Flag(s.VitalUnit[u.Type]))
+		vitalUnits[u.Side] += float32(world.Flag(s.Vital(u)))
 	}
 	usual, game := total/float32(max(len(w.Units), 1)), max(total*decisive, leastDecisive)
 	for i := range w.Units {
-		if u := &w.Units[i]; s.VitalUnit[u.Type] {
+		if u := &w.Units[i]; s.Vital(u) {
 			s.Worth[i] += game / vitalUnits[u.Side] / 2
 		}
 	}
@@ -102,9 +99,13 @@ func (s *Scene) appraise() {
 		turns = min(turns, float32(max(limit-w.Turn, 0)))
 	}
 	for i := range w.Sites {
-		if site := &w.Sites[i]; site.Side != world.Nobody && s.VitalSite[site.Type] {
+		if site := &w.Sites[i]; site.Side != world.Nobody && s.Stakes[site.Side].Sites[site.Type] {
 			vitalSites[site.Side]++
 		}
+	}
+	stakes, point := &s.Stakes[s.Side], game/horizon/4/slices.Max(append([]float32{tiny}, s.Points...))
+	if stakes.Score > 0 {
+		point = game / float32(stakes.Score)
 	}
 	for i := range w.Sites {
 		site := &w.Sites[i]
@@ -112,55 +113,34 @@ func (s *Scene) appraise() {
 		if r.Yards[site.Type] != nil {
 			prize += turns / 3
 		}
-		if s.Counted[site.Type] {
+		if stakes.Scores && s.Points[site.Type] > 0 {
+			prize += s.Points[site.Type] * point * max(turns, 1)
+		}
+		if stakes.Fatal[site.Type] || s.Stakes[r.FirstFoe(s.Side)].Fatal[site.Type] {
+			prize += game / 2
+		}
+		if stakes.Counted[site.Type] {
 			prize += usual * (0.5 + (horizon-turns)/2)
 		}
-		if s.VitalSite[site.Type] && site.Side != world.Nobody {
+		if site.Side != world.Nobody && s.Stakes[site.Side].Sites[site.Type] {
 			prize += game / vitalSites[site.Side] / 2
 		}
 		s.Prize = append(s.Prize, prize)
 	}
 }
 
-// Watch works out which cells each enemy could strike next turn, were the side's free units out of its way.
-func (s *Scene) Watch() {
-	t, w := s.Start, s.World
-	s.menace = make([]int32, w.Board.Size)
-	for _, unit := range s.Free {
-		t.Lift(unit)
-	}
-	var cells []board.Cell
-	for _, enemy := range s.Enemies {
-		u := &w.Units[enemy]
-		for _, weapon := range s.Rules.Kits[u.Type].Weapons {
-			posts, reach := []board.Cell{u.Cell}, t.Range(u, weapon)
-			if !t.MustStand(weapon) {
-				posts = t.Reach(enemy).Cells
-			}
-			for _, post := range posts {
-				if reach.Steps == 1 {
-					cells = append(cells[:0], w.Board.Around(post)...)
-				} else {
-					cells = w.Board.AppendWithin(cells[:0], post, reach)
-				}
-				for _, c := range cells {
-					first := s.menace[c]
-					if (first == 0 || s.menaces[first-1].enemy != enemy) && (weapon.MinRange <= 1 || t.InRange(u, weapon, post, c)) {
-						s.menaces = append(s.menaces, menace{enemy, first})
-						s.menace[c] = int32(len(s.menaces))
-					}
-				}
-			}
-		}
-	}
-	for _, unit := range s.Free {
-		t.Put(unit, w.Units[unit].Cell)
-	}
-	s.markBerths()
+// Dry reports whether a unit lacks the ammunition for any weapon that needs some.
+func (s *Scene) Dry(u *world.Unit) bool {
+	return u.ShotsUsed > 0 && !slices.ContainsFunc(s.Rules.Kits[u.Type].Weapons, func(w *rules.Weapon) bool { return w.Spends > 0 && s.Rules.Loaded(u, w) })
 }
 
-// Menaced reports whether an enemy could strike a cell next turn. It follows Watch.
-func (s *Scene) Menaced(c board.Cell) bool { return s.menace[c] != 0 }
+// Deals is a unit's row of Dealt, with the ammunition that it has.
+func (s *Scene) Deals(u *world.Unit) []float32 {
+	if s.Dry(u) {
+		return s.dry[u.Type]
+	}
+	return s.Dealt[u.Type]
+}
 
 // markBerths notes the cells of the sites that build on their own cell, and could now, and those that units are directed to.
 func (s *Scene) markBerths() {
@@ -187,7 +167,7 @@ func (s *Scene) Affords(builder *rules.Builder, money int32) bool {
 // Recruits reports whether a unit is a builder with money to spend. The planner has first call on it.
 func (s *Scene) Recruits(unit int32) bool {
 	u := &s.World.Units[unit]
-	return s.Start.Builds && s.Affords(s.Rules.Kits[u.Type].Builder, *s.Rules.Purse(s.World, u))
+	return s.Start.Builds && u.Acted == 0 && s.Affords(s.Rules.Kits[u.Type].Builder, *s.Rules.Purse(s.World, u))
 }
 
 // Split divides the free units into those that could strike now or be struck next turn, and the rest. It follows Watch.

@@ -53,7 +53,7 @@ func (m *Marshal) Command(steps []Step, units []int32) []Step {
 	slices.SortStableFunc(own, func(a, b Step) int { return descending(a.Gain, b.Gain) })
 	for i := range own {
 		own[i] = m.Choose(own[i].Unit)
-		m.Do(&own[i].Order)
+		m.Play(&own[i])
 	}
 	return steps
 }
@@ -64,7 +64,7 @@ func (m *Marshal) Balance() (balance float32) {
 	sign := func(side int32) float32 { return float32(1 - 2*world.Flag(m.t.Foes(m.Side, side))) }
 	for i := range int32(len(w.Units)) {
 		u := &w.Units[i]
-		balance += sign(u.Side) * (m.value(i, u.Health) + m.claim(i, u.Cell, u.Health, 0))
+		balance += sign(u.Side) * (m.value(i, u.Health) + m.claim(i, u.Cell, u.Health, 0) - m.rounds(u, u.ShotsUsed*world.Flag(u.Health > 0)))
 	}
 	for i := range w.Sites {
 		if side := w.Sites[i].Side; side != world.Nobody {
@@ -122,6 +122,9 @@ func (s *Scene) Propose(t *engine.Turn, steps []Step, tier int32) {
 	for i := range steps {
 		step := &steps[i]
 		orders, reasons, gains, total = append(orders, step.Order), append(reasons, s.reason(step)), append(gains, step.Gain), total+step.Gain
+		if step.Then.Kind != world.Hold {
+			orders, reasons, gains = append(orders, world.MoveTo(step.Unit, step.Then.Cell)), append(reasons, moveOn), append(gains, 0)
+		}
 	}
 	plan := t.Propose(orders, total, reasons...)
 	plan.Tier, plan.Gains = tier, gains

@@ -16,16 +16,20 @@ type Values struct {
 	// Dealt is the share of its health that a fresh unit loses to one attack, by attacker's and victim's type.
 	// Returned is the share that the attacker loses by it.
 	Dealt, Returned [][]float32
+	// dry is Dealt by the weapons that need no ammunition.
+	dry [][]float32
 	// Exposure scales Dealt, by the victim's type and terrain.
 	Exposure [][]float32
 	// Coin is the worth of one piece of money.
 	Coin float32
-	// Pay is the worth that each site type brings in a turn.
-	Pay []float32
-	// VitalUnit and VitalSite mark the types that a side loses without. Counted marks the sites that victory counts.
-	VitalUnit, VitalSite, Counted []bool
-	// Heals marks the site types on which units mend.
-	Heals []bool
+	// Pay is the worth that each site type brings in a turn, and Points the score.
+	Pay, Points []float32
+	// Stakes is what victory turns on, by side.
+	Stakes [world.MaxSides]rules.Stakes
+	// Heals marks the site types on which units mend, and Supplies those that give ammunition.
+	Heals, Supplies []bool
+	// Aid is what each unit type does for its friends in a turn, by healing or boosts, as a share of one's health.
+	Aid []float32
 	// Fades is the share of a unit's damage that it has lost when half dead.
 	Fades float32
 }
@@ -37,10 +41,14 @@ func ValuesOf(r *rules.Rules) *Values {
 	if v, cached := known.Get(r); cached {
 		return v
 	}
-	v := &Values{Pay: make([]float32, len(r.Sites)), Heals: make([]bool, len(r.Sites))}
+	n := len(r.Sites)
+	v := &Values{Pay: make([]float32, n), Points: make([]float32, n), Heals: make([]bool, n), Supplies: make([]bool, n)}
 	v.spar(r)
 	v.appraise(r)
-	v.VitalUnit, v.VitalSite, v.Counted = r.Stakes()
+	v.appraiseAid(r)
+	for side := range v.Stakes {
+		v.Stakes[side] = r.Stakes(int32(side))
+	}
 	known.Add(r, v)
 	return v
 }
@@ -51,10 +59,11 @@ func (v *Values) spar(r *rules.Rules) {
 	w := &world.World{Board: ring, Terrain: make([]uint8, ring.Size), Units: make([]world.Unit, 2), Sides: make([]world.Side, 2)}
 	t := r.NewTheatre(w, 0)
 	units := t.World.Units
+	var spent bool
 	attack := func(a, b int32, ground uint8, fitness float32) (dealt, returned float32) {
 		w.Terrain[0] = ground
 		for _, weapon := range r.Kits[a].Weapons {
-			if weapon.Against[b] == 0 {
+			if weapon.Against[b] == 0 || spent && weapon.Spends > 0 {
 				continue
 			}
 			from := board.Cell(max(weapon.Range.Extent(), 1))
@@ -78,6 +87,16 @@ func (v *Values) spar(r *rules.Rules) {
 			whole, halved = whole+v.Dealt[a][b], halved+weakened
 		}
 	}
+	v.dry, spent = slices.Clone(v.Dealt), true
+	for a := range n {
+		if r.Kits[a].Ammo > 0 {
+			v.dry[a] = make([]float32, n)
+			for b := range n {
+				v.dry[a][b], _ = attack(a, b, 0, 1)
+			}
+		}
+	}
+	spent = false
 	v.Fades = min(max(1-halved/max(whole, tiny), 0), 0.5)
 	for b := range n {
 		exposure := make([]float32, len(r.Legend))
@@ -108,7 +127,9 @@ func (v *Values) appraise(r *rules.Rules) {
 		v.Coin = worth / max(cost, 1)
 	}
 	for _, income := range rules.FindAll[*rules.Income](r) {
-		if income.Site != world.Nobody {
+		if income.Site != world.Nobody && income.Score {
+			v.Points[income.Site] += float32(income.Amount) / float32(income.Every)
+		} else if income.Site != world.Nobody {
 			v.Pay[income.Site] += v.Coin * float32(income.Amount) / float32(income.Every)
 		}
 	}
@@ -116,8 +137,32 @@ func (v *Values) appraise(r *rules.Rules) {
 		for _, upkeep := range rules.FindAll[*rules.Upkeep](r) {
 			v.Pay[site] += v.Coin * float32(upkeep.FreePerSite)
 		}
-		v.Heals[site] = slices.ContainsFunc(rules.FindAll[*rules.Regenerate](r), func(p *rules.Regenerate) bool {
-			return p.OnSites != nil && p.OnSites[site]
-		})
+		for _, p := range rules.FindAll[*rules.Regenerate](r) {
+			if p.OnSites != nil && p.OnSites[site] {
+				v.Heals[site], v.Supplies[site] = v.Heals[site] || p.Amount > 0, v.Supplies[site] || p.Ammo > 0
+			}
+		}
 	}
 }
+
+// boostAid is the Aid of one boost, whatever its amounts.
+const boostAid = 0.15
+
+func (v *Values) appraiseAid(r *rules.Rules) {
+	v.Aid = make([]float32, len(r.Units))
+	for a, kit := range r.Kits {
+		for _, weapon := range kit.Weapons {
+			var aid float32
+			for b, health := range weapon.Mends {
+				aid += min(float32(health)/float32(r.Units[b].Health), 0.5) / float32(len(r.Units))
+			}
+			v.Aid[a] = max(v.Aid[a], aid)
+		}
+		if r.SideTurn.Boosts != nil {
+			v.Aid[a] += boostAid * float32(len(r.SideTurn.Boosts[a]))
+		}
+	}
+}
+
+// Vital reports whether a unit's side loses without its type.
+func (v *Values) Vital(u *world.Unit) bool { return v.Stakes[u.Side].Units[u.Type] }

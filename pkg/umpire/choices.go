@@ -44,18 +44,53 @@ func choicesAt(r *rules.Rules, w *world.World, side int32, cell board.Cell) []ch
 		offer(unit, world.Action{Kind: world.Move, Cell: to}, to, say("Move"))
 	}
 	offer(unit, world.Action{Kind: world.Capture}, cell, say("Capture"))
-	forecast := func(order *world.Order) string {
-		victim := order.Actions[0].Target
-		t.Load(w, side)
-		_ = t.Do(order, nil) // it has passed Screen
-		loss := func(i int32) int32 { return w.Units[i].Health - max(t.World.Units[i].Health, 0) }
-		return fmt.Sprintf("Strike %s: deal about %d, take %d", r.Units[w.Units[victim].Type].Name, loss(victim), loss(unit))
-	}
+	aimed := map[[2]int32]bool{} // weapons and cells, each offered once whoever is named as its target
 	for victim := range w.Units {
-		for weapon := range r.Kits[w.Units[unit].Type].Weapons {
+		for weapon, with := range r.Kits[w.Units[unit].Type].Weapons {
 			strike := world.Action{Kind: world.Strike, Cell: board.Nowhere, From: board.Nowhere, Target: int32(victim), Count: int32(weapon)}
-			offer(unit, strike, w.Units[victim].Cell, forecast)
+			text := func(order *world.Order) string { return forecast(t, w, order) }
+			offer(unit, strike, w.Units[victim].Cell, text)
+			if with.Blast == nil || !with.Blast.AnyCell {
+				continue
+			}
+			for _, strike.Cell = range w.Board.AppendWithin(nil, w.Units[victim].Cell, with.Blast.Range) {
+				if aim := [2]int32{int32(weapon), int32(strike.Cell)}; !aimed[aim] && t.UnitAt(strike.Cell) == world.Nobody {
+					before := len(choices)
+					offer(unit, strike, strike.Cell, text)
+					aimed[aim] = len(choices) > before
+				}
+			}
 		}
 	}
 	return choices
+}
+
+// forecast says what a legal strike would do at average dice.
+func forecast(t *rules.Theatre, w *world.World, order *world.Order) string {
+	t.Load(w, t.Side)
+	strike := &order.Actions[0]
+	u, victim := &w.Units[order.Unit], &w.Units[strike.Target]
+	effects, _ := t.Resolve(order.Unit, u.Cell, strike, nil)
+	loss := func(e rules.Effect) int32 { return w.Units[e.Unit].Health - e.Health }
+	weapon, name := t.Rules.Kits[u.Type].Weapons[strike.Count], t.Rules.Units[victim.Type].Name
+	if strike.Cell != board.Nowhere {
+		x, y := w.Board.XY(strike.Cell)
+		name += fmt.Sprintf(" by a blast at %d,%d", x, y)
+	}
+	text := fmt.Sprintf("Strike %s: deal about %d, take %d", name, loss(effects[1]), loss(effects[0]))
+	if weapon.Mends != nil {
+		text = fmt.Sprintf("Heal %s by about %d", name, -loss(effects[1]))
+	}
+	if effects[1].Cell != victim.Cell {
+		text += ", and push it"
+	}
+	for _, e := range effects[2:] {
+		if other := &w.Units[e.Unit]; t.UnitAt(other.Cell) == e.Unit { // those in the fog stay there
+			text += fmt.Sprintf("; %s %s %+d", [...]string{"friendly", "enemy"}[world.Flag(t.Foes(u.Side, other.Side))], t.Rules.Units[other.Type].Name, -loss(e))
+		}
+	}
+	if weapon.Spends > 0 {
+		text += fmt.Sprintf(" (uses %d of %d ammo)", weapon.Spends, t.Rules.Kits[u.Type].Ammo-u.ShotsUsed)
+	}
+	return text
 }

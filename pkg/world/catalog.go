@@ -24,6 +24,7 @@ type Catalog struct {
 	Units    []UnitType
 	Sites    []SiteType
 	Fog      bool
+	Opaque   uint64 // a bit for each terrain that stops sight and shots
 
 	TerrainNames, UnitNames, SiteNames Names
 }
@@ -67,6 +68,9 @@ func NewCatalog(rules *api.Rules) (*Catalog, error) {
 	}
 	if len(c.UnitNames) == 0 {
 		return nil, fault.At("unit_types", "list at least one kind of unit")
+	}
+	for i, terrain := range c.Legend {
+		c.Opaque |= uint64(Flag(terrain.GetOpaque())) << i
 	}
 	cheapest := float32(math.MaxFloat32)
 	for i, spec := range rules.GetUnitTypes() {

@@ -76,7 +76,7 @@ func (c *Catalog) decodeUnit(b *board.Board, in *api.Unit) (Unit, error) {
 	u.Acted, u.Waited, u.ExtraTurn = Flag(in.GetActed()), Flag(in.GetWaited()), Flag(in.GetExtraTurn())
 	u.Retaliated, u.ShotsUsed, u.Lull = in.GetRetaliated(), in.GetShotsUsed(), in.GetLull()
 	u.Morale, u.FullCount = in.GetMorale(), in.GetFullCount()
-	u.Moved = Flag(in.GetMoved())
+	u.Moved, u.StepsLeft = Flag(in.GetMoved()), in.GetStepsLeft()
 	if in.GetToward() != "" || u.LandsIn != 0 {
 		var err error
 		if u.Toward, err = b.Locate(0, 0, in.GetToward()); err != nil || u.LandsIn == 0 {
@@ -113,6 +113,7 @@ func (c *Catalog) checkUnit(b *board.Board, u *Unit) error {
 		fault.Range("morale", u.Morale, -MaxMorale, MaxMorale),
 		fault.Range("full_count", u.FullCount, 0, MaxCount),
 		fault.Range("lull", u.Lull, 0, MaxAmount),
+		fault.Range("steps_left", u.StepsLeft, 0, MaxSteps),
 	)
 }
 
@@ -235,6 +236,7 @@ func (w *World) Populate(s *Sighting) {
 func (c *Catalog) EncodeUnit(b *board.Board, u *Unit) *api.Unit {
 	out := &api.Unit{Id: new(u.ID), Side: u.Side, MoveWait: u.MoveWait, ActWait: u.ActWait, Money: u.Money, Moved: u.Moved != 0}
 	out.X, out.Y, out.Node = b.Place(u.Cell)
+	out.StepsLeft = u.StepsLeft
 	out.Acted, out.Waited, out.ExtraTurn = u.Acted != 0, u.Waited != 0, u.ExtraTurn != 0
 	out.Retaliated, out.ShotsUsed, out.Morale, out.FullCount, out.Lull = u.Retaliated, u.ShotsUsed, u.Morale, u.FullCount, u.Lull
 	if len(c.Units) > 1 {
@@ -264,20 +266,6 @@ func (c *Catalog) EncodeSite(b *board.Board, s *Site) *api.Site {
 		out.Side = new(s.Side)
 	}
 	return out
-}
-
-// Look sets to 0 the age of every cell that a side is shown, by its own units and sites or its allies'.
-func (c *Catalog) Look(w *World, side int32, age []uint8) {
-	for i := range w.Units {
-		if u := &w.Units[i]; c.SeesFor(side, u.Side) {
-			w.Board.Spans(u.Cell, c.SightOf(w, u), func(from, to board.Cell) { clear(age[from:to]) })
-		}
-	}
-	for i := range w.Sites {
-		if s := &w.Sites[i]; c.SeesFor(side, s.Side) && c.Sites[s.Type].Sees {
-			w.Board.Spans(s.Cell, c.Sites[s.Type].Sight, func(from, to board.Cell) { clear(age[from:to]) })
-		}
-	}
 }
 
 func within(index int32, length int) bool { return uint(index) < uint(length) }

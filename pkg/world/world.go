@@ -68,6 +68,8 @@ type Unit struct {
 
 	Moved int32 // a flag, where sides take turns, as is Acted
 	Own   int32 // 1 + the index of its Stats, or 0
+
+	StepsLeft int32 // for one that moves on after acting, once it has moved or acted
 }
 
 // Site is something that lies on a cell. It is a row of a Table.

@@ -43,6 +43,9 @@ func Describe(c *world.Catalog, w *world.World, unit int32, actions []world.Acti
 		case world.Strike:
 			victim := &w.Units[a.Target]
 			phrases[i] = fmt.Sprintf("strike the %s at %s", c.Units[victim.Type].Name, placeName(b, victim.Cell))
+			if !c.Foes(w.Units[unit].Side, victim.Side) {
+				phrases[i] = "heal" + strings.TrimPrefix(phrases[i], "strike")
+			}
 		case world.Send:
 			phrases[i] = fmt.Sprintf("send %d to %s", a.Count, placeName(b, a.Cell))
 		case world.Build:

@@ -56,7 +56,7 @@ func (c *climb) iterate() (settled bool) {
 	}
 	c.count++
 	c.idle++
-	if slices.EqualFunc(c.trial, c.best, func(a, b sortie.Step) bool { return a.Order == b.Order }) {
+	if slices.EqualFunc(c.trial, c.best, func(a, b sortie.Step) bool { return a.Order == b.Order && a.Then == b.Then }) {
 		return false
 	}
 	if score := c.judge(); score >= c.bestScore {
@@ -98,9 +98,9 @@ func (c *climb) vary() {
 		c.reorder()
 	}
 	for i := range c.trial {
-		if step := &c.trial[i]; c.redo[step.Unit] || !c.Do(&step.Order) {
+		if step := &c.trial[i]; c.redo[step.Unit] || !c.Play(step) {
 			*step = c.Choose(step.Unit)
-			c.Do(&step.Order)
+			c.Play(step)
 		}
 	}
 }

@@ -92,7 +92,7 @@ func refine(t *engine.Turn, p *doctrine.SortieParams) {
 		if t.Explain {
 			runnerUp(t, m, &steps[i])
 		}
-		m.Do(&steps[i].Order)
+		m.Play(&steps[i])
 	}
 	s.Propose(t, m.Command(steps, quiet), sortie.FightTier)
 }

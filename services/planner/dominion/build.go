@@ -17,6 +17,10 @@ const (
 	unbuilt = 0.03
 	// takerShare is the share of an unclaimed site's prize that one more unit to take it is worth.
 	takerShare = 0.7
+	// bystanders is how many more enemies than its target a blast is expected to catch.
+	bystanders = 0.5
+	// retinue is how many units keep one that heals or boosts busy.
+	retinue = 4
 )
 
 // yard is somewhere that can build this turn: a site, or a unit.
@@ -176,6 +180,7 @@ func (c *council) merits() (merit []float32, reasons []string) {
 			harm += weights[foe] * c.Dealt[made][foe] * r.Units[foe].Worth
 			suffered += foes[foe] * (c.Dealt[foe][made] + c.Returned[made][foe])
 		}
+		harm = harm*c.spread(made) + c.help(made)
 		// By the square law a unit counts for the root of what it deals in its life. Speed brings it to bear sooner.
 		pace := math.Pow(float64(c.Start.Gaits[made].Steps)+1, 0.25)
 		power[made] = math.Sqrt(float64(harm/(suffered+0.05))) * pace / math.Pow(float64(r.Units[made].Worth), c.Mass)
@@ -192,6 +197,32 @@ func (c *council) merits() (merit []float32, reasons []string) {
 		merit, reasons = append(merit, fights+takes), append(reasons, reason)
 	}
 	return merit, reasons
+}
+
+// spread is what a type's blasts add to its damage, as a factor.
+func (c *council) spread(made int) (factor float32) {
+	for _, weapon := range c.Rules.Kits[made].Weapons {
+		if weapon.Blast != nil {
+			factor = max(factor, bystanders*float32(weapon.Blast.Factor))
+		}
+	}
+	return 1 + factor
+}
+
+// help is the worth that one more of a type would save or add in a turn, by healing and boosts.
+func (c *council) help(made int) float32 {
+	if c.Aid[made] == 0 {
+		return 0
+	}
+	var wards, helpers, worth float32
+	for i := range c.World.Units {
+		if u := &c.World.Units[i]; u.Side == c.Side && c.Aid[u.Type] > 0 {
+			helpers++
+		} else if u.Side == c.Side {
+			wards, worth = wards+1, worth+c.Rules.Units[u.Type].Worth
+		}
+	}
+	return c.Aid[made] * worth / max(wards, 1) * min(max(wards/retinue-helpers, 0), 1.5)
 }
 
 // enemyArmy gives each type's share of the enemy's numbers, and its share of the blows that our next

@@ -95,10 +95,10 @@ func (c *council) shareSites() {
 	var units []int32
 	for _, unit := range c.Free {
 		u := &w.Units[unit]
-		if c.directed[unit] || c.VitalUnit[u.Type] {
+		if c.directed[unit] {
 			continue
 		}
-		sites := c.NearestPrizes(unit, candidates, func(int32) bool { return true })
+		sites := c.NearestPrizes(unit, candidates, func(site int32) bool { return !c.Vital(u) || c.reserved(site) })
 		if len(sites) == 0 {
 			continue
 		}
@@ -121,6 +121,16 @@ func (c *council) shareSites() {
 	}
 }
 
+// reserved reports whether none but units that the side loses without can take a site.
+func (c *council) reserved(site int32) bool {
+	for kind, takes := range c.Start.Captures[c.World.Sites[site].Type].By {
+		if takes && !c.Stakes[c.Side].Units[kind] {
+			return false
+		}
+	}
+	return true
+}
+
 // modest is a site's prize as seen from afar. One that wins the game will be defended, so it counts for little more than the others.
 func (c *council) modest(site int32) float32 { return min(c.Prize[site], 2*c.leastPrize+1) }
 
@@ -128,14 +138,23 @@ func (c *council) modest(site int32) float32 { return min(c.Prize[site], 2*c.lea
 func (c *council) employ(unit int32) {
 	u := &c.World.Units[unit]
 	switch {
-	case c.Start.Steps(u) == 0 || c.VitalUnit[u.Type] && len(c.Free) > 1:
-	case c.Hunt > 0 && c.World.MaySend(u, u.Cell) && (c.mend(unit) || c.hunt(unit)):
-	default:
-		if goal := c.Nearest(unit); goal != nil {
-			c.turn.Report.Goals = append(c.turn.Report.Goals, goal)
-		} else {
-			c.explore(unit)
+	case c.Start.Steps(u) == 0:
+	case c.Vital(u) && slices.ContainsFunc(c.World.Units, func(o world.Unit) bool { return o.Side == c.Side && o.Health > 0 && !c.Vital(&o) }):
+		if c.Aid[u.Type] > 0 {
+			c.follow(unit)
 		}
+	case c.Hunt > 0 && c.World.MaySend(u, u.Cell) && c.Depot(unit) == board.Nowhere && c.Ward(unit) == world.Nobody && (c.mend(unit) || c.hunt(unit)):
+	default:
+		c.follow(unit)
+	}
+}
+
+// follow leaves a unit to its own devices.
+func (c *council) follow(unit int32) {
+	if goal := c.Nearest(unit); goal != nil {
+		c.turn.Report.Goals = append(c.turn.Report.Goals, goal)
+	} else {
+		c.explore(unit)
 	}
 }
 
@@ -164,7 +183,7 @@ func (c *council) mend(unit int32) bool {
 // hunt sends a unit after the enemy that it would gain most by, soonest.
 func (c *council) hunt(unit int32) bool {
 	w, u := c.World, &c.World.Units[unit]
-	prey := c.NearestEnemies(u.Cell, candidates, func(enemy *world.Unit) bool { return c.Dealt[u.Type][enemy.Type] != 0 })
+	prey := c.NearestEnemies(u.Cell, candidates, func(enemy *world.Unit) bool { return c.Deals(u)[enemy.Type] != 0 })
 	best, most := int32(world.Nobody), float32(0)
 	for i, discount := range c.discounts(unit, prey, c.unitCell) {
 		enemy, other := prey[i], &w.Units[prey[i]]
@@ -172,7 +191,7 @@ func (c *council) hunt(unit int32) bool {
 		if c.Start.Prize(enemy, other.Cell) != nil {
 			stake += c.Prize[c.Start.SiteAt(other.Cell)]
 		}
-		dealt := c.Dealt[u.Type][other.Type] * stake
+		dealt := c.Deals(u)[other.Type] * stake
 		gain := max(dealt-c.Returned[u.Type][other.Type]*c.Worth[unit], dealt/10) * discount
 		if gain > most {
 			best, most = enemy, gain

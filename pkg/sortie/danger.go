@@ -1,0 +1,133 @@
+package sortie
+
+import (
+	"slices"
+
+	"github.com/turnmesh/turnmesh/pkg/board"
+	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
+)
+
+// crowding is the share of their damage that enemies after the worst are expected to spend on one unit.
+const crowding = 0.5
+
+// menace is a link in a cell's list of the enemies that could strike it next turn.
+type menace struct {
+	enemy, next int32
+	shelter     float32 // the share of its damage that the cell's shelter takes off, from the enemy's best side
+}
+
+// Watch works out which cells each enemy could strike next turn, were the side's free units out of its way.
+func (s *Scene) Watch() {
+	t, w := s.Start, s.World
+	s.menace = make([]int32, w.Board.Size)
+	for _, unit := range s.Free {
+		t.Lift(unit)
+	}
+	var cells []board.Cell
+	for _, enemy := range s.Enemies {
+		u := &w.Units[enemy]
+		for _, weapon := range s.Rules.Kits[u.Type].Weapons {
+			if weapon.Mends != nil || !s.Rules.Loaded(u, weapon) {
+				continue
+			}
+			posts, reach := []board.Cell{u.Cell}, t.Range(u, weapon)
+			if !t.MustStand(weapon) {
+				posts = t.Reach(enemy).Cells
+			}
+			for _, post := range posts {
+				if reach.Steps == 1 {
+					cells = append(cells[:0], w.Board.Around(post)...)
+				} else {
+					cells = w.Board.AppendWithin(cells[:0], post, reach)
+				}
+				s.threaten(enemy, weapon, post, cells)
+			}
+		}
+	}
+	for _, unit := range s.Free {
+		t.Put(unit, w.Units[unit].Cell)
+	}
+	s.markBerths()
+}
+
+// threaten notes which of the cells within a weapon's range an enemy could strike from a post.
+func (s *Scene) threaten(enemy int32, weapon *rules.Weapon, post board.Cell, cells []board.Cell) {
+	t, u := s.Start, &s.World.Units[enemy]
+	plain, shelters := weapon.MinRange <= 1 && s.Rules.Opaque == 0, t.Shelters() && !weapon.Arcs
+	for _, c := range cells {
+		first, least := s.menace[c], float32(2)
+		known := first != 0 && s.menaces[first-1].enemy == enemy
+		if known {
+			if least = s.menaces[first-1].shelter; least <= 0 {
+				continue
+			}
+		}
+		var shelter float32
+		if shelters {
+			shelter = spared(t.Shelter(c, post), weapon)
+		}
+		switch {
+		case shelter >= least || !plain && !t.InRange(u, weapon, post, c):
+		case known:
+			s.menaces[first-1].shelter = shelter
+		default:
+			s.menaces = append(s.menaces, menace{enemy, first, shelter})
+			s.menace[c] = int32(len(s.menaces))
+		}
+	}
+}
+
+// spared estimates the share of a weapon's damage that some cover takes off.
+func spared(cover rules.Cover, weapon *rules.Weapon) float32 {
+	if cover == (rules.Cover{}) {
+		return 0
+	}
+	hits := max(min(weapon.Accuracy-cover.Evasion, 1), 0) / min(weapon.Accuracy, 1)
+	harm := max(1-float64(cover.Flat+cover.Defence)/float64(slices.Max(weapon.Against)), 0)
+	return float32(1 - hits*harm*(1-cover.Share))
+}
+
+// Menaced reports whether an enemy could strike a cell next turn. It follows Watch.
+func (s *Scene) Menaced(c board.Cell) bool { return s.menace[c] != 0 }
+
+// danger is what a unit stands to lose on a cell next turn, were one enemy's health as given.
+func (m *Marshal) danger(unit int32, c board.Cell, health, wounded, woundedHealth int32) float32 {
+	w := m.t.World
+	u := &w.Units[unit]
+	fitness := min(float32(health)/float32(m.Rules.Units[u.Type].Health), 1)
+	var worst, sum float32
+	for link := m.menace[c]; link != 0; link = m.menaces[link-1].next {
+		enemy := m.menaces[link-1].enemy
+		other, shelter := &w.Units[enemy], m.menaces[link-1].shelter
+		if shelter > 0 && m.t.Gaits[u.Type].Flies {
+			shelter = 0
+		}
+		left := other.Health
+		if enemy == wounded {
+			left = woundedHealth
+		}
+		if left > 0 {
+			// What the enemy would lose by the attack is set against it.
+			net := m.Deals(other)[u.Type]*(1-shelter) - m.Returned[other.Type][u.Type]*m.Worth[enemy]/max(m.Worth[unit], tiny)*fitness
+			dealt := max(net, 0) * (1 - 2*m.Fades*(1-min(float32(left)/float32(m.Rules.Units[other.Type].Health), 1)))
+			worst, sum = max(worst, dealt), sum+dealt
+		}
+	}
+	lost := (worst + crowding*(sum-worst)) * m.Exposure[u.Type][w.Terrain[c]] * float32(m.Rules.Units[u.Type].Health)
+	return m.value(unit, health) - m.value(unit, health-int32(min(lost, float32(health))))
+}
+
+// guard is what it is worth to stand on one of the side's sites that an enemy could come and take.
+func (m *Marshal) guard(c board.Cell) float32 {
+	at := m.t.SiteAt(c)
+	if at == world.Nobody || m.World.Sites[at].Side != m.Side {
+		return 0
+	}
+	for link := m.menace[c]; link != 0; link = m.menaces[link-1].next {
+		if enemy := m.menaces[link-1].enemy; m.t.World.Units[enemy].Health > 0 && m.t.Prize(enemy, c) != nil {
+			return m.claim(enemy, c, m.t.World.Units[enemy].Health, 0) / 2
+		}
+	}
+	return 0
+}
