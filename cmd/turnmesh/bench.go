@@ -24,7 +24,7 @@ var _ = command[benchCmd]("bench", "Time every feature through every interface, 
 type benchCmd struct {
 	Filter  string        `help:"Time only the rows whose names match this regular expression, such as 'turn/ants/usual'." placeholder:"PATTERN"`
 	List    bool          `help:"Print the rows' names, and time nothing."`
-	Time    time.Duration `default:"150ms" help:"Repeat each row for this long (default: ${default}). Each is run at least once." placeholder:"TIME"`
+	Time    time.Duration `default:"100ms" help:"Repeat each row for this long (default: ${default}). 0 runs each once." placeholder:"TIME"`
 	Seed    uint64        `default:"1" help:"Seeds the inputs." placeholder:"N"`
 	Profile string        `help:"Write a CPU profile of this process, for go tool pprof." placeholder:"FILE"`
 	JSON    bool          `help:"Print the result as one line of JSON."`

@@ -22,7 +22,7 @@ type Options struct {
 	Program string
 	// Filter keeps the rows whose names match. Nil keeps all.
 	Filter *regexp.Regexp
-	// Time is how long each row is repeated for. Each is run at least once.
+	// Time is how long each row is repeated for. Each is run at least once, and a slow one for up to five times as long.
 	Time time.Duration
 	Seed uint64
 	// Progress is told of each group of rows as it begins. It may be nil.
@@ -114,12 +114,23 @@ func (o *Options) runGroup(ctx context.Context, g group, folder string) ([]Row, 
 			return nil, err
 		}
 	}
-	for i := 0; spent[i] == 0 || spent[i] < o.Time; i = slices.Index(spent, slices.Min(spent)) {
-		start := time.Now()
-		if err := run(i, &watches[i]); err != nil {
-			return nil, err
+	// A slow row gets a little longer, since one pass alone is at the mercy of a hiccup.
+	const rounds, fewPasses, overtime = 8, 3, 5
+	for round, busy := 0, true; busy; round++ {
+		busy = false
+		for i := range tasks {
+			if round > 0 && spent[i] >= o.Time && (round >= fewPasses || spent[i] >= overtime*o.Time) {
+				continue
+			}
+			// In each round a row takes an equal share of the time, so that those compared meet the same noise.
+			start := time.Now()
+			for first := true; first || time.Since(start) < o.Time/rounds; first = false {
+				if err := run(i, &watches[i]); err != nil {
+					return nil, err
+				}
+			}
+			spent[i], busy = spent[i]+time.Since(start), true
 		}
-		spent[i] += max(time.Since(start), 1)
 	}
 	rows := make([]Row, len(tasks))
 	for i := range rows {

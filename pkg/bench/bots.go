@@ -10,7 +10,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/games/ants"
 	"github.com/turnmesh/turnmesh/pkg/games/heroes"
-	"github.com/turnmesh/turnmesh/pkg/rules"
+	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
 // bot asks "turnmesh bot" a scene's turns by the game's own protocol, as the arena asks an outside bot.
@@ -46,29 +46,14 @@ func (in input) bot(w *stopwatch) error {
 	})
 }
 
-// hostAnts takes its hills from the opening, since a map must give each player as many.
+// hostAnts needs only a map of the right size, since each turn's position is then put in its place.
 func hostAnts(l *lab, g *game, size string) (games.Referee, error) {
-	opening, err := g.position(l, small)
+	s, err := g.scene(l, size)
 	if err != nil {
 		return nil, err
 	}
-	if size == tenfold {
-		opening = tile(opening, size)
-	}
-	r, err := rules.New(opening.GetRules())
-	if err != nil {
-		return nil, err
-	}
-	w, err := games.NewPosition(r, opening.GetBoard(), opening.GetStart())
-	if err != nil {
-		return nil, err
-	}
-	m := &ants.Map{Board: w.Board, Players: len(w.Sides), Terrain: w.Terrain}
-	for _, site := range w.Sites {
-		if site.Side >= 0 {
-			m.Hills = append(m.Hills, site)
-		}
-	}
+	b := s.truth[0].Board
+	m := &ants.Map{Board: b, Players: 2, Terrain: make([]uint8, b.Size), Hills: []world.Site{{Side: 0}, {Side: 1, Cell: b.At(b.Width/2, 0)}}}
 	return l.refereeOn(g, []byte(m.String()))
 }
 

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -29,11 +28,11 @@ func (l *lab) callTasks(name Name, method string, build messages) (tasks []task)
 			if door.through != inJSON {
 				return w.time(v.payers, 1, func(int) error { return v.Conn().Invoke(l.ctx, method, in, out) })
 			}
-			body, err := protojson.Marshal(in)
+			body, err := asJSON.encode(in)
 			if err != nil {
 				return err
 			}
-			return w.time(v.payers, 1, func(int) error { return l.post(v, method, body) })
+			return w.time(v.payers, 1, func(int) error { return l.post(v, asJSON, method, body) })
 		}})
 	}
 	return tasks

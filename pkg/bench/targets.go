@@ -1,5 +1,7 @@
 package bench
 
+import "slices"
+
 // Target is a limit, and the worst figure that a run measured against it.
 type Target struct {
 	Name  string  `json:"name"`
@@ -21,10 +23,10 @@ type rule struct {
 
 func median(r Row) float64 { return r.Median }
 
-// insteadOf compares a feature with another, through one interface.
-func insteadOf(feature, other, through string) func(Name) (Name, bool) {
+// insteadOf compares a feature with another, through one interface and at some sizes.
+func insteadOf(feature, other, through string, at ...string) func(Name) (Name, bool) {
 	return func(n Name) (Name, bool) {
-		return Name{other, n.Input, n.Size, n.Through}, n.Feature == feature && n.Through == through
+		return Name{other, n.Input, n.Size, n.Through}, n.Feature == feature && n.Through == through && slices.Contains(at, n.Size)
 	}
 }
 
@@ -46,10 +48,11 @@ func through(pairs map[string]string) func(Name) (Name, bool) {
 }
 
 var targetRules = []rule{
-	{"The mesh's own cost over empty calls, four processes", 2, false, median, insteadOf("mesh", "empty", playFour)},
-	{"The mesh's own cost over empty calls, one process", 2, false, median, insteadOf("mesh", "empty", playInside)},
-	{"A traced turn over a plain one, four processes", 1.2, false, median, insteadOf("trace", "turn", playFour)},
-	{"A traced turn over a plain one, one process", 1.2, false, median, insteadOf("trace", "turn", playInside)},
+	{"The mesh's own cost over empty calls, four processes", 2, false, median, insteadOf("mesh", "empty", playFour, small, usual)},
+	{"The mesh's own cost, four processes, x10", 2, false, median, insteadOf("mesh", "empty", playFour, tenfold)},
+	{"The mesh's own cost, one process", 2, false, median, insteadOf("mesh", "empty", playInside, sizes...)},
+	{"A traced turn over a plain one, four processes", 1.2, false, median, insteadOf("trace", "turn", playFour, sizes...)},
+	{"A traced turn over a plain one, one process", 1.2, false, median, insteadOf("trace", "turn", playInside, sizes...)},
 	{"Ten times the cells and units: time", 12, false, median, aTenth},
 	{"Ten times the cells and units: memory", 12, false, func(r Row) float64 { return r.Allocated }, aTenth},
 	{"Decide over Play", 1.5, false, median, through(map[string]string{decideInside: playInside, decideFour: playFour})},

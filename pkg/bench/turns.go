@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"io"
 
-	"google.golang.org/protobuf/encoding/protojson"
-
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
@@ -58,7 +56,8 @@ func (g *game) turnTasks(l *lab) (tasks []task) {
 			in.task("turn", playInside, in.on(inside, quick)),
 			in.task("turn", decideInside, in.on(inside, in.decide)),
 			in.task("turn", playServer, in.on(server, quick)),
-			in.task("turn", inJSON, in.on(server, in.decideInJSON)),
+			in.task("turn", inJSON, in.on(server, in.decideOverHTTP(asJSON))),
+			in.task("turn", "grpc-web", in.on(server, in.decideOverHTTP(asGRPCWeb))),
 			in.task("turn", playFour, in.on(four, quick)),
 			in.task("turn", decideFour, in.on(four, in.decide)),
 		)
@@ -138,25 +137,27 @@ func (in input) decide(w *stopwatch, s *scene, v *venue) error {
 	})
 }
 
-// decideInJSON sends requests that are ready made, since the caller's own JSON library is no cost of ours.
-func (in input) decideInJSON(w *stopwatch, s *scene, v *venue) error {
-	bodies, err := shared(in.lab, in.game.name+" json "+in.size, func() (bodies [][]byte, err error) {
-		var memory []byte
-		for i, seen := range s.seen {
-			request := &api.DecideRequest{Match: s.match, Turn: in.turn(i, seen, noSearch), Memory: memory}
-			body, encodeErr := protojson.Marshal(request)
-			out, err := v.Decide(in.ctx, request)
-			if err := cmp.Or(encodeErr, err); err != nil {
-				return nil, err
+// decideOverHTTP sends requests that are ready made, since the caller's own library is no cost of ours.
+func (in input) decideOverHTTP(form webForm) func(*stopwatch, *scene, *venue) error {
+	return func(w *stopwatch, s *scene, v *venue) error {
+		bodies, err := shared(in.lab, form.contentType+" "+in.size, func() (bodies [][]byte, err error) {
+			var memory []byte
+			for i, seen := range s.seen {
+				request := &api.DecideRequest{Match: s.match, Turn: in.turn(i, seen, noSearch), Memory: memory}
+				body, encodeErr := form.encode(request)
+				out, err := v.Decide(in.ctx, request)
+				if err := cmp.Or(encodeErr, err); err != nil {
+					return nil, err
+				}
+				bodies, memory = append(bodies, body), out.GetMemory()
 			}
-			bodies, memory = append(bodies, body), out.GetMemory()
+			return bodies, nil
+		})
+		if err != nil {
+			return err
 		}
-		return bodies, nil
-	})
-	if err != nil {
-		return err
+		return timeTurns(w, s, v.payers, func(i int) error { return in.post(v, form, api.GatewayService_Decide_FullMethodName, bodies[i]) })
 	}
-	return timeTurns(w, s, v.payers, func(i int) error { return in.post(v, api.GatewayService_Decide_FullMethodName, bodies[i]) })
 }
 
 // record writes a replay as the turns are answered. Compression is in the background, so only the CPU shows it all.

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"net/http"
@@ -10,6 +11,8 @@ import (
 	"strconv"
 
 	"google.golang.org/grpc"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
@@ -102,20 +105,34 @@ func (l *lab) dial(gateway *child, others ...*child) (*venue, error) {
 // web asks for no compression, as curl and most game engines do not.
 var web = &http.Client{Transport: &http.Transport{DisableCompression: true}}
 
-// post makes a call in JSON, and reads the response without parsing it.
-func (l *lab) post(v *venue, method string, body []byte) error {
+// webForm is a way to make a call over HTTP/1.1.
+type webForm struct {
+	contentType string
+	encode      func(proto.Message) ([]byte, error)
+}
+
+var (
+	asJSON    = webForm{"application/json", protojson.Marshal}
+	asGRPCWeb = webForm{"application/grpc-web+proto", func(m proto.Message) ([]byte, error) {
+		return proto.MarshalOptions{}.MarshalAppend(binary.BigEndian.AppendUint32([]byte{0}, uint32(proto.Size(m))), m)
+	}}
+)
+
+// post makes a call, and reads the response without parsing it.
+func (l *lab) post(v *venue, form webForm, method string, body []byte) error {
 	request, err := http.NewRequestWithContext(l.ctx, http.MethodPost, "http://"+v.address+method, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
+	request.Header.Set("Content-Type", form.contentType)
 	response, err := web.Do(request)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
+	if refusal := response.Header.Get("Grpc-Message"); refusal != "" || response.StatusCode != http.StatusOK {
 		text, _ := io.ReadAll(io.LimitReader(response.Body, 400))
-		return fmt.Errorf("%s: %s", response.Status, text)
+		return fmt.Errorf("%s: %s%s", response.Status, refusal, text)
 	}
 	_, err = io.Copy(io.Discard, response.Body)
 	return err
