@@ -204,21 +204,3 @@ func Must(t testing.TB, err error) {
 		t.Fatal(err)
 	}
 }
-
-// Benchmark times side 0's answers, with search off, over a recorded match of some turns between two doctrines.
-func Benchmark(b *testing.B, r *rules.Rules, referee games.Referee, ours, theirs string, turns int) {
-	s := New(b, r, referee).Seat(0, ours, 0).Seat(1, theirs, 0)
-	var recorded []*api.Observation
-	for len(recorded) < turns && len(s.ToAct()) > 0 {
-		seen := s.Observe(0)
-		recorded = append(recorded, seen)
-		s.Step([][]*api.Order{s.Ask(0, seen).GetOrders(), s.Ask(1, s.Observe(1)).GetOrders()})
-	}
-	b.ReportAllocs()
-	for turn := 0; b.Loop(); turn = (turn + 1) % len(recorded) {
-		if turn == 0 {
-			s.Seat(0, ours, 0)
-		}
-		s.Ask(0, recorded[turn])
-	}
-}

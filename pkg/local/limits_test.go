@@ -42,31 +42,3 @@ func TestTheLargestBoardIsPlayedAndRemembered(t *testing.T) {
 		request.Memory = out.GetMemory()
 	}
 }
-
-func BenchmarkLargestBoard(b *testing.B) {
-	b.Run("outnumber", func(b *testing.B) { benchmarkTurns(b, largestRequest(time.Second)) })
-	b.Run("strike", func(b *testing.B) {
-		request := largestRequest(time.Second)
-		spec := request.GetMatch().GetRules()
-		spec.UnitTypes[0].Health, spec.UnitTypes[0].Weapon = 10, &api.Weapon{Damage: 2, Range: &api.Radius{Squared: 16}}
-		spec.Phases[0].GetMove().Collision = api.Collision_COLLISION_BLOCKS
-		spec.Phases = []*api.Phase{spec.GetPhases()[0], {Mechanism: &api.Phase_Strike{Strike: new(api.Strike)}}}
-		benchmarkTurns(b, request)
-	})
-}
-
-func benchmarkTurns(b *testing.B, request *api.DecideRequest) {
-	b.Helper()
-	gateway, degraded := localGateway(b), 0.0
-	for b.Loop() {
-		out, err := gateway.Decide(b.Context(), request)
-		if err != nil {
-			b.Fatal(err)
-		}
-		if request.Memory = out.GetMemory(); out.GetAnswer().GetDegraded() {
-			degraded++
-		}
-	}
-	b.ReportMetric(degraded/float64(b.N), "degraded/op")
-	b.ReportMetric(float64(len(request.GetMemory()))/1e6, "memory-MB")
-}

@@ -144,15 +144,3 @@ func FuzzCount(f *testing.F) {
 		_ = Decode(data, message)
 	})
 }
-
-func BenchmarkCall(b *testing.B) {
-	request := &api.DecideRequest{Memory: make([]byte, 20<<10)}
-	for name, conn := range channels(b) {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for gateway := api.NewGatewayServiceClient(conn); b.Loop(); {
-				must(gateway.Decide(b.Context(), request))(b)
-			}
-		})
-	}
-}

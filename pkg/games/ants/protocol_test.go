@@ -160,30 +160,3 @@ func FuzzParseOrder(f *testing.F) {
 		}
 	})
 }
-
-// BenchmarkBotProtocol measures the bot's own reading and writing, with a mesh that takes no time.
-func BenchmarkBotProtocol(b *testing.B) {
-	text := fixture.Read(b, "games/ants/transcripts/"+transcribed[0]+".seat0.txt.gz")
-	match, turns, _ := ReadTranscript(bytes.NewReader(text))
-	mesh := &recited{}
-	for _, seen := range turns {
-		answer, _ := (&northward{match: match}).Turn(b.Context(), seen)
-		mesh.answers = append(mesh.answers, answer)
-	}
-	open := func(context.Context, *api.Match, time.Duration) (games.Player, error) { return mesh, nil }
-	for b.Loop() {
-		if err := (Game{}).Bot(b.Context(), bytes.NewReader(text), io.Discard, open); err != nil {
-			b.Fatal(err)
-		}
-	}
-	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(turns)), "µs/turn")
-}
-
-type recited struct {
-	northward
-	answers []*api.Answer
-}
-
-func (r *recited) Turn(_ context.Context, seen *api.Observation) (*api.Answer, error) {
-	return r.answers[seen.GetTurn()-1], nil
-}

@@ -213,23 +213,3 @@ func TestMatchesReplaysAndTheirTranscripts(t *testing.T) {
 		})
 	}
 }
-
-// BenchmarkReferee shows both seats their views and plays a turn, with 100 ants a side.
-func BenchmarkReferee(b *testing.B) {
-	m, _ := Generate(2, seeded(1))
-	r, err := newReferee(m, contestSettings(m, 0), famine{})
-	if err != nil {
-		b.Fatal(err)
-	}
-	r.settings.turns = world.MaxAmount
-	for c := board.Cell(0); len(r.World().Units) < 200; c += 7 {
-		if x, y := m.Board.XY(c); m.Terrain[c] == land {
-			r.put(x*2/m.Board.Width, x, y)
-		}
-	}
-	for b.Loop() {
-		r.Observe(0)
-		r.Observe(1)
-		r.wait(1)
-	}
-}

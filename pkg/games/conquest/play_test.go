@@ -96,23 +96,3 @@ func TestAutoPlaysOtherRulesOfTheSameMechanisms(t *testing.T) {
 		}
 	}
 }
-
-// BenchmarkTurn answers every turn of a match through a mesh in this process, with search off.
-func BenchmarkTurn(b *testing.B) {
-	for _, size := range []struct{ name, layout string }{{"usual", ""}, {"500 nodes", "hubless:500"}} {
-		var turns []*api.Observation
-		auto := opener(b, "auto", 0)
-		r := play(b, Game{}, games.Setup{Map: size.layout, Seed: 1}, 0, auto, auto, func(seen *api.Observation, _ *api.Answer) {
-			seen.Turn, turns = 0, append(turns, seen)
-		})
-		b.Run(size.name, func(b *testing.B) {
-			player, err := auto(b.Context(), r.Match(0), 0)
-			for i := 0; err == nil && b.Loop(); i++ {
-				_, err = player.Turn(b.Context(), turns[i%len(turns)])
-			}
-			if err != nil {
-				b.Fatal(err)
-			}
-		})
-	}
-}

@@ -95,12 +95,6 @@ func TestSearchIsRepeatable(t *testing.T) {
 	stage.Equal(t, "the units after a second match", play(), play())
 }
 
-func BenchmarkTurn(b *testing.B) {
-	referee, err := Game{}.NewReferee(games.Setup{})
-	stage.Must(b, err)
-	stage.Benchmark(b, File().Rules, referee, "auto", "priorities", 1800)
-}
-
 func TestAColumnMovesAsOne(t *testing.T) {
 	wall := strings.Repeat("#", 30)
 	s := stage.Draw(t, File().Rules, wall+" B"+strings.Repeat(".", 25)+"sssb "+wall)

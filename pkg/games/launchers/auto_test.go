@@ -52,17 +52,3 @@ func TestAutoBeatsBuddy(t *testing.T) {
 		stage.Equal(t, "buddy's rank", s.Result().Ranks[1-seat], 1)
 	}
 }
-
-func BenchmarkTurn(b *testing.B) {
-	for _, hqs := range []int{1, mostHQs} {
-		seed := uint64(0)
-		for len(Generate(seed).HQs) != teams*hqs {
-			seed++
-		}
-		b.Run(fmt.Sprint("hqs=", hqs), func(b *testing.B) {
-			referee, err := Game{}.NewReferee(games.Setup{Seed: seed})
-			stage.Must(b, err)
-			stage.Benchmark(b, File().Rules, referee, "auto", "buddy", 500)
-		})
-	}
-}

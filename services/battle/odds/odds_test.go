@@ -134,16 +134,3 @@ func TestTheDeadlineCutsTrialsShort(t *testing.T) {
 		t.Errorf("got %v", out)
 	}
 }
-
-func BenchmarkForecast(b *testing.B) {
-	for _, c := range [][2]string{{"numbers", byNumbers + threeToOne}, {"strikes", byStrikes + threeToOne}, {"speed", bySpeed + threeToOne}, {"attrition", byAttrition}} {
-		b.Run(c[0], func(b *testing.B) {
-			in := request(b, c[1])
-			for b.Loop() {
-				if _, err := odds.Forecast(b.Context(), in); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}
