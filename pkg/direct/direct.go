@@ -86,7 +86,7 @@ func (d *Direction) onGrid() error {
 			handsOff = append(handsOff, world.Ban{Unit: u.ID})
 		case wish.centre != board.Nowhere && !wish.holds(w.Board, u.Cell):
 			d.marchers, d.marching[wish.unit] = append(d.marchers, wish), wish
-			rooted, row.Post = append(rooted, world.Ban{Unit: u.ID, Kind: world.Move}), board.Nowhere
+			row.Post = board.Nowhere
 		}
 		w.Directives = append(w.Directives, row)
 	}
@@ -94,6 +94,10 @@ func (d *Direction) onGrid() error {
 		slices.SortFunc(rows, func(a, b world.Directive) int { return cmp.Compare(a.Unit, b.Unit) })
 	}
 	w.AddBans(handsOff...)
+	d.putFirst(d.clearJams())
+	for _, wish := range d.marchers {
+		rooted = append(rooted, world.Ban{Unit: w.Units[wish.unit].ID, Kind: world.Move})
+	}
 	switch d.Shown = w.Clone(); {
 	case d.rules.SideTurn != nil:
 		d.Shown = d.marchAhead()
@@ -107,19 +111,24 @@ func (d *Direction) onGrid() error {
 	return nil
 }
 
+// putFirst sets units marching on errands, ahead of the rest and in place of their own marches.
+// Those that have waited longest come next, so that the way is not taken from them.
+func (d *Direction) putFirst(errands []*wish) {
+	for _, errand := range errands {
+		d.marching[errand.unit] = errand
+	}
+	units := d.World.Units
+	slices.SortStableFunc(d.marchers, func(a, b *wish) int { return cmp.Compare(units[b.unit].Still, units[a.unit].Still) })
+	d.marchers = slices.Concat(errands, slices.DeleteFunc(d.marchers, func(wish *wish) bool { return d.marching[wish.unit] != wish }))
+}
+
 func (z zone) holds(b *board.Board, c board.Cell) bool { return b.Within(z.centre, c, z.Radius) }
 
 // Marches reports whether a unit is on its way to its post. The unit may be Nobody.
 func (d *Direction) Marches(unit int32) bool { return unit != world.Nobody && d.marching[unit] != nil }
 
 // Quarry gives the enemy that a unit on the march should strike if it passes in range, or Nobody.
-func (d *Direction) Quarry(unit int32) int32 {
-	wish := d.marching[unit]
-	if wish.target == world.Nobody && wish.ward != world.Nobody && d.rules.Foes(d.side, d.World.Units[wish.ward].Side) {
-		return wish.ward
-	}
-	return wish.target
-}
+func (d *Direction) Quarry(unit int32) int32 { return d.marching[unit].target }
 
 // Admits reports whether an offer leaves its unit to its directive.
 func (d *Direction) Admits(o *world.Offer) bool {

@@ -216,12 +216,46 @@ func TestAUnitSentAfterAnEnemyHuntsItDown(t *testing.T) {
 		if !k.strikes {
 			t.Skip("a lone unit would die with it")
 		}
-		s := play("{id: 1, type: foot, x: 10, y: 3, directive: {go_to: {unit: 3}, prefer_target: 3}}, {id: 2, side: 1, type: foot, x: 13, y: 3}, {id: 3, side: 1, type: foot, health: 4}", "")
+		s := play("{id: 1, type: foot, x: 10, y: 3, directive: {go_to: {unit: 3}}}, {id: 2, side: 1, type: foot, x: 13, y: 3}, {id: 3, side: 1, type: foot, health: 4}", "")
 		for turn := 0; turn < patience && s.Unit(3).Health > 0; turn++ {
 			s.Turn()
 		}
 		stage.Equal(t, "the quarry's health", s.Unit(3).Health, 0)
 		stage.Equal(t, "the nearer enemy's health", s.Unit(2).Health, 12)
+	})
+}
+
+func TestAHunterStrikesItsQuarryFirstFromWhereItsWeaponReaches(t *testing.T) {
+	const units = "{id: 1, type: foot, x: 8, y: 3, directive: {go_to: {unit: 3}}}, {id: 2, side: 1, type: horse, x: 13, y: 4, health: 2}, {id: 3, side: 1, type: foot, x: 14, y: 3}"
+	for i, weapon := range []string{"", ", min_range: 2, stands: true"} {
+		s := stage.Open(t, kinds[1+2*i].file(t, units, "", "{damage: 2}", "{damage: 2, range: {steps: 3}"+weapon+"}")).Seat(0, "auto", 0).Play(4)
+		stage.Equal(t, "where it is", s.At(1), [2]int32{11, 3})
+		stage.Equal(t, "the quarry's health", s.Unit(3).Health, 10)
+	}
+}
+
+func TestAGuardDoesNotGoLookingForItsPreferredTarget(t *testing.T) {
+	const units = "{id: 1, type: foot, x: 11, y: 3, directive: {guard: {x: 11, y: 3}, prefer_target: 3}}, {id: 2, side: 1, type: foot, x: 14, y: 3}, {id: 3, side: 1, type: foot, y: 6}"
+	s := stage.Open(t, kinds[3].file(t, units, "")).Seat(0, "auto", 0).Play(12)
+	stage.Equal(t, "the intruder's health", s.Unit(2).Health, 0)
+}
+
+func TestAMarchGoesRoundBannedCells(t *testing.T) {
+	inEachKind(t, func(t *testing.T, _ kind, play player) {
+		s := play("{id: 1, type: foot, x: 8, y: 3, directive: {go_to: {x: 14, y: 3}}}", "")
+		for range 20 {
+			if s.ToAct()[0] != 0 {
+				s.Step(nil)
+				continue
+			}
+			seen := s.Observe(0)
+			seen.GetUnits()[1].Ban = &api.Ban{Cells: []*api.Position{{X: 9, Y: 3}, {X: 10, Y: 3}, {X: 11, Y: 3}}}
+			s.Step([][]*api.Order{s.Ask(0, seen).GetOrders()})
+			if at := s.At(1); at[1] == 3 && at[0] >= 9 && at[0] <= 11 {
+				t.Fatalf("it stopped on the banned cell %v", at)
+			}
+		}
+		stage.Equal(t, "where it ends", s.At(1), [2]int32{14, 3})
 	})
 }
 

@@ -15,6 +15,11 @@ const (
 	marchGain = 100
 	// interceptGain is the pull of a step towards an intruder. A fight's own values outweigh it.
 	interceptGain = 0.4
+	// Each turn that a marcher has stood adds to its pull, up to a limit, so that in the end it wins a cell
+	// from a whole file.
+	waitGain, longestWait = 20, 20
+	// backLoss is the cost of a step away from a post. No wait makes up for it, or crowds would jostle for ever.
+	backLoss = marchGain + waitGain*(longestWait+1)
 )
 
 // aim gives where a unit heads, to get into its zone. A guard makes for the centre, or it might stop behind a wall.
@@ -43,27 +48,28 @@ func (d *Direction) pull() {
 	for _, p := range s.parties(ready, (*wish).aim) {
 		s.survey(p)
 		for _, wish := range p.units {
-			s.slope(wish.unit, wish.reason, marchGain)
+			s.slope(wish.unit, wish.reason, marchGain+waitGain*float32(min(w.Units[wish.unit].Still, longestWait)), backLoss)
 		}
 	}
 	for _, p := range s.parties(alarmed, func(wish *wish) zone { return zone{w.Units[wish.target].Cell, board.Radius{Steps: 1}} }) {
 		s.survey(p)
 		for _, wish := range p.units {
-			s.slope(wish.unit, reasonIntercept, interceptGain)
+			s.slope(wish.unit, reasonIntercept, interceptGain, interceptGain)
 		}
 	}
 }
 
 // slope pulls a unit towards the zone last surveyed.
-func (s *surveyor) slope(unit int32, reason string, gain float32) {
+func (s *surveyor) slope(unit int32, reason string, gain, loss float32) {
 	i := slices.IndexFunc(s.Pulls, func(p *api.Pull) bool { return p.GetReason() == reason })
 	if i < 0 {
 		i, s.Pulls = len(s.Pulls), append(s.Pulls, &api.Pull{Reason: reason})
 	}
 	pull, from := s.Pulls[i], s.world.Units[unit].Cell
 	pull.Units = append(pull.Units, unit)
+	gains := [...]float32{-loss, 0, gain}
 	for _, to := range s.world.Board.Around(from) {
-		pull.Gains = append(pull.Gains, gain*float32(cmp.Compare(s.from(from), s.from(to))))
+		pull.Gains = append(pull.Gains, gains[1+cmp.Compare(s.from(from), s.from(to))])
 	}
 	pull.Gains = append(pull.Gains, 0)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/path"
+	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
@@ -24,8 +25,9 @@ const (
 // party is units that are bound for one zone, and move alike.
 type party struct {
 	zone
-	costs path.Costs
-	units []*wish
+	costs  path.Costs
+	banned []board.Cell
+	units  []*wish
 }
 
 // surveyor measures the ways to zones.
@@ -33,6 +35,7 @@ type surveyor struct {
 	*Direction
 	world          *world.World
 	fixed, crowded []board.Cell // the cells blocked for good, and those blocked for now
+	footing        rules.Footing
 	maps           map[path.Costs]*path.Map
 	work           int
 
@@ -48,7 +51,7 @@ func (d *Direction) newSurveyor(w *world.World) *surveyor {
 			s.fixed = append(s.fixed, site.Cell)
 		}
 	}
-	footing := d.rules.Footing(w)
+	s.footing = d.rules.Footing(w)
 	for i := range w.Units {
 		u := &w.Units[i]
 		switch posted := w.DirectiveOf(u); {
@@ -56,9 +59,11 @@ func (d *Direction) newSurveyor(w *world.World) *surveyor {
 			s.fixed = append(s.fixed, u.Cell)
 		case u.Age > 0:
 		case u.Still >= settled && d.rules.CanStep(u), w.Banned(u, world.Move), posted.Post == u.Cell && posted.Range == board.Radius{}:
-			s.crowded = append(s.crowded, u.Cell)
+			if s.crowded = append(s.crowded, u.Cell); d.tail(u) != u.Cell {
+				s.crowded = append(s.crowded, d.tail(u))
+			}
 			for _, c := range w.Board.Around(u.Cell) {
-				if footing.Shuns(d.side, c) {
+				if s.footing.Shuns(d.side, c) {
 					s.crowded = append(s.crowded, c)
 				}
 			}
@@ -67,17 +72,29 @@ func (d *Direction) newSurveyor(w *world.World) *surveyor {
 	return s
 }
 
+// tail gives the other cell of a wide unit, and otherwise its own.
+func (d *Direction) tail(u *world.Unit) board.Cell {
+	if !d.rules.Spec.GetUnitTypes()[u.Type].GetWide() {
+		return u.Cell
+	}
+	return u.Cell + board.Cell(2*d.rules.Party(u.Side)-1)
+}
+
 // parties groups units by where they are going and how they move, in the order of each group's first.
 func (s *surveyor) parties(units []*wish, bound func(*wish) zone) (parties []*party) {
 	type key struct {
 		zone
-		unitType int32
+		unitType, loner int32
 	}
 	known := map[key]*party{}
 	for _, wish := range units {
-		k := key{bound(wish), s.world.Units[wish.unit].Type}
+		u := &s.world.Units[wish.unit]
+		k, banned := key{bound(wish), u.Type, world.Nobody}, s.World.BannedCells(u)
+		if len(banned) > 0 {
+			k.loner = wish.unit
+		}
 		if known[k] == nil {
-			known[k] = &party{zone: k.zone, costs: s.costs(k.unitType)}
+			known[k] = &party{zone: k.zone, costs: s.costs(k.unitType), banned: banned}
 			parties = append(parties, known[k])
 		}
 		known[k].units = append(known[k].units, wish)
@@ -115,6 +132,7 @@ func (s *surveyor) survey(p *party) {
 	defer finder.Release()
 	if !s.flies(s.world.Units[p.units[0].unit].Type) {
 		finder.Block(s.fixed...)
+		finder.Block(p.banned...)
 		mark := finder.Block(s.crowded...)
 		if s.work += len(s.fixed) + len(s.crowded); s.spread(finder, true) || len(s.crowded) == 0 {
 			return

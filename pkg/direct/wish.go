@@ -20,6 +20,7 @@ const (
 	reasonGuard     = "keep beside what it guards"
 	reasonReturn    = "get back within its range"
 	reasonIntercept = "meet an enemy near what it guards"
+	reasonYield     = "make way for a friend"
 )
 
 // wish is one unit's directive, checked and decoded.
@@ -80,7 +81,31 @@ func (r *reader) wish(unit int32, in *api.Directive) (w wish, err error) {
 	if in.PreferTarget != nil && err == nil {
 		w.target, err = r.target(in.GetPreferTarget())
 	}
+	if err == nil && w.reason == reasonGo && w.ward != world.Nobody && !r.world.Board.IsGraph() {
+		r.hunt(&w, in.GetGoTo().GetRange() == nil)
+	}
 	return w, err
+}
+
+// hunt has a unit that is sent to an enemy strike that one first. Unless it is told how near to go,
+// it stops where its weapon reaches.
+func (r *reader) hunt(w *wish, byWeapon bool) {
+	u, quarry := &r.world.Units[w.unit], &r.world.Units[w.ward]
+	if !r.Foes(r.side, quarry.Side) {
+		return
+	}
+	if w.target == world.Nobody {
+		w.target = w.ward
+	}
+	shots := r.Spec.GetUnitTypes()[u.Type].GetWeapon().GetMissile().GetShots()
+	if !byWeapon || quarry.Age > 0 || shots > 0 && u.ShotsUsed >= shots {
+		return
+	}
+	for _, weapon := range r.Kits[u.Type].Weapons {
+		if reach := weapon.Range.Grown(r.world.StatsOf(u).Range); weapon.Against[quarry.Type] > 0 && reach.Extent() > w.Extent() {
+			w.Radius = reach
+		}
+	}
 }
 
 func (r *reader) mark(w *wish, in *api.Mark) (err error) {

@@ -43,6 +43,15 @@ func (w *World) MayMove(u *Unit, to board.Cell) bool {
 	return !w.Directed() || !w.Banned(u, Move) && !w.has(Ban{u.ID, Move, 1, int32(to)}) && w.DirectiveOf(u).covers(w.Board, to)
 }
 
+// BannedCells lists the cells that a unit's ban names.
+func (w *World) BannedCells(u *Unit) (cells []board.Cell) {
+	i, _ := slices.BinarySearchFunc(w.Bans, Ban{u.ID, Move, 1, 0}, compareBans)
+	for ; i < len(w.Bans) && w.Bans[i].Unit == u.ID && w.Bans[i].Kind == Move; i++ {
+		cells = append(cells, board.Cell(w.Bans[i].Object))
+	}
+	return cells
+}
+
 // MayStrike reports whether the game lets a unit strike another.
 func (w *World) MayStrike(u, victim *Unit) bool {
 	return len(w.Bans) == 0 || !w.Banned(u, Strike) && !w.has(Ban{u.ID, Strike, 1, victim.ID})
