@@ -16,6 +16,14 @@ const contactMargin = 2.9
 // fewFoes is how many enemies are quicker to go through than to index.
 const fewFoes = 64
 
+// everyFoe lists the places of that many.
+var everyFoe = func() (places [fewFoes]int32) {
+	for i := range places {
+		places[i] = int32(i)
+	}
+	return places
+}()
+
 // Commander writes one side's orders for one turn, unit by unit in the sequence in which they act.
 // It keeps count of the cells taken and the damage dealt, so its orders are legal together and waste
 // no shot on the dead. Once warm it does not allocate. It is for one goroutine.
@@ -33,15 +41,14 @@ type Commander struct {
 	contact []int32        // for each unit type, the square of its reach and the margin
 	sight   []board.Radius // for each unit type
 	closed  []bool         // for each cell: a wall, or a site that blocks
-	taken   []uint32       // for each cell, the stamp of the last turn in which a unit held it
-	stamp   uint32
+	taken   []uint8        // for each cell, the stamp of the last turn in which a unit held it
+	stamp   uint8
 	own     []int32
 	foes    []foe
 	hazards []hazard
 
 	// Past fewFoes, foes and hazards are found by where they are.
 	index, auras board.Index
-	all          [fewFoes]int32
 	found        []int32
 	widest       int32 // in cells: of any contact
 	widestAura   int32
@@ -75,7 +82,7 @@ type hazard struct {
 
 // NewCommander prepares for worlds with the same board, terrain and sites as w.
 func (s *Stats) NewCommander(w *world.World) *Commander {
-	c := &Commander{Stats: s, ruler: newRuler(w.Board), closed: make([]bool, w.Board.Size), taken: make([]uint32, w.Board.Size)}
+	c := &Commander{Stats: s, ruler: newRuler(w.Board), closed: make([]bool, w.Board.Size), taken: make([]uint8, w.Board.Size)}
 	for cell := range c.closed {
 		c.closed[cell] = s.Rules.Wall(w, board.Cell(cell))
 	}
@@ -90,9 +97,6 @@ func (s *Stats) NewCommander(w *world.World) *Commander {
 	for _, kind := range s.Rules.Units {
 		c.sight = append(c.sight, cmp.Or(kind.Sight, board.Radius{Squared: int32(math.Round(float64(longest * longest)))}))
 	}
-	for i := range c.all {
-		c.all[i] = int32(i)
-	}
 	c.widest = int32(Root(c.WidestContact())) + 1
 	for _, aura := range s.Auras {
 		c.widestAura = max(c.widestAura, aura.Range.Extent())
@@ -100,11 +104,23 @@ func (s *Stats) NewCommander(w *world.World) *Commander {
 	return c
 }
 
+// Twin makes a commander like c for another goroutine. They share what does not change.
+func (c *Commander) Twin() *Commander {
+	return &Commander{
+		Stats: c.Stats, OwnSight: c.OwnSight, Unfocused: c.Unfocused, Flatfooted: c.Flatfooted,
+		ruler: c.ruler, contact: c.contact, sight: c.sight, closed: c.closed, taken: make([]uint8, len(c.taken)),
+		widest: c.widest, widestAura: c.widestAura,
+	}
+}
+
 // Begin starts a side's turn, and lists its units in the sequence in which to give their orders.
 func (c *Commander) Begin(w *world.World, side int32) []int32 {
 	c.world, c.side = w, side
 	c.own, c.foes, c.hazards = c.own[:0], c.foes[:0], c.hazards[:0]
-	c.stamp++
+	if c.stamp++; c.stamp == 0 {
+		clear(c.taken)
+		c.stamp++
+	}
 	for i := range w.Units {
 		u := &w.Units[i]
 		c.taken[u.Cell] = c.stamp
@@ -152,7 +168,7 @@ func (c *Commander) Look(unit int32) (inContact bool) {
 	c.unit, c.me, c.bound = unit, &c.world.Units[unit], c.world.Directed()
 	c.here, c.near, c.prey = c.spot(c.me.Cell), c.near[:0], nil
 	if c.sought = len(c.foes) <= fewFoes; c.sought {
-		c.weigh(c.all[:len(c.foes)], true)
+		c.weigh(everyFoe[:len(c.foes)], true)
 	} else {
 		extent := c.widest
 		if c.OwnSight {
@@ -193,7 +209,7 @@ func (c *Commander) weigh(foes []int32, listNear bool) (least int32) {
 // foesNear lists at least the foes within some columns and rows of a cell, until the next call.
 func (c *Commander) foesNear(cell board.Cell, extent int32) []int32 {
 	if len(c.foes) <= fewFoes {
-		return c.all[:len(c.foes)]
+		return everyFoe[:len(c.foes)]
 	}
 	c.found = c.index.AppendNear(c.found[:0], cell, extent)
 	return c.found

@@ -42,6 +42,7 @@ func (r *Rules) Screen(w *world.World, side int32, orders []world.Order) []error
 	}
 	// An order refused halfway through a rehearsal has left traces, so the rest are judged again without it.
 	for again := true; again; again = s.trial != nil && s.trial.refused {
+		s.trial.Release()
 		s.trial = nil
 		for _, p := range r.phases {
 			if judge, ok := p.(screened); ok {
@@ -49,6 +50,7 @@ func (r *Rules) Screen(w *world.World, side int32, orders []world.Order) []error
 			}
 		}
 	}
+	s.trial.Release()
 	return s.faults
 }
 

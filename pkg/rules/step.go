@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/world"
@@ -78,10 +79,10 @@ func (s *Stepper) begin(w *world.World, orders []world.Order, dice Dice) {
 
 // locate indexes the live units by cell, for unitAt. Of several on a cell, the last is kept.
 func (s *Stepper) locate() {
-	for _, c := range s.placed {
-		s.standing[c] = 0
+	s.vacate()
+	if s.standing == nil {
+		s.standing = *emptyBoards.Get().(*[]int32)
 	}
-	s.placed = s.placed[:0]
 	if len(s.standing) < s.world.Board.Size {
 		s.standing = make([]int32, s.world.Board.Size)
 	}
@@ -89,6 +90,25 @@ func (s *Stepper) locate() {
 		if u := &s.world.Units[i]; u.Health > 0 && (u.Age == 0 || s.rules.SideTurn == nil) {
 			s.place(int32(i))
 		}
+	}
+}
+
+func (s *Stepper) vacate() {
+	for _, c := range s.placed {
+		s.standing[c] = 0
+	}
+	s.placed = s.placed[:0]
+}
+
+// emptyBoards holds lists of zeros for Stepper.standing, which on a large board is most of what a stepper allocates.
+var emptyBoards = sync.Pool{New: func() any { return new([]int32) }}
+
+// Release gives the stepper's storage back for reuse. It is never required.
+func (s *Stepper) Release() {
+	if s != nil && s.standing != nil {
+		s.vacate()
+		emptyBoards.Put(new(s.standing))
+		s.standing = nil
 	}
 }
 

@@ -41,13 +41,14 @@ type climb struct {
 	score       float32
 }
 
-func newClimb(e *engagement, stats *fight.Stats, params *doctrine.VolleyParams, seed uint64) *climb {
+func newClimb(e *engagement, c *fight.Commander, params *doctrine.VolleyParams, seed uint64) *climb {
+	stats := c.Stats
 	replies := [...]fight.Stance{fight.Charge, fight.Hold}
 	if stats.FireFirst {
 		replies[1] = fight.Kite
 	}
 	return &climb{
-		replies: replies, engagement: e, commander: newCommander(stats, e.scene, params), stepper: stats.Rules.NewStepper(), dice: search.NewRand(seed, 0),
+		replies: replies, engagement: e, commander: c.Twin(), stepper: stats.Rules.NewStepper(), dice: search.NewRand(seed, 0),
 		horizon: int(params.Horizon) + e.approach(stats), best: e.instinct(params), trial: e.instinct(params),
 	}
 }

@@ -41,8 +41,7 @@ func Survey(t *engine.Turn, params *doctrine.VolleyParams) {
 
 // Refine searches the engagements whose outcome is open, the largest first.
 func Refine(t *engine.Turn, params *doctrine.VolleyParams) {
-	stats := fight.NewStats(t.Rules)
-	c := stats.NewCommander(t.World)
+	c := newCommander(fight.NewStats(t.Rules), t.World, params)
 	open := slices.DeleteFunc(engagements(t, c), func(e *engagement) bool { return !e.open() })
 	slices.SortStableFunc(open, func(a, b *engagement) int { return cmp.Compare(len(b.index), len(a.index)) })
 	open = open[:min(len(open), maxSearches)]
@@ -50,7 +49,8 @@ func Refine(t *engine.Turn, params *doctrine.VolleyParams) {
 	climbs, weights := make([]*climb, lanes), make([]int, lanes)
 	for i := range climbs {
 		e := open[i%len(open)]
-		climbs[i], weights[i] = newClimb(e, stats, params, t.Seed+uint64(i)), len(e.steppers)
+		climbs[i], weights[i] = newClimb(e, c, params, t.Seed+uint64(i)), len(e.steppers)
+		defer climbs[i].stepper.Release()
 	}
 	t.Budget.Run(weights, func(lane int) { climbs[lane].step() })
 	for first, best := range climbs[:len(open)] {

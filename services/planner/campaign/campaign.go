@@ -119,6 +119,7 @@ func Refine(t *engine.Turn, params *doctrine.CampaignParams) {
 	})
 	for _, game := range games {
 		game.general.atlas.release()
+		game.stepper.Release()
 	}
 	c.report()
 }

@@ -40,7 +40,7 @@ type wargame struct {
 
 func newWargame(c *council) *wargame {
 	w := c.World.Clone()
-	g := &wargame{council: c, Commander: c.Commander.NewCommander(w), stepper: c.Rules.NewStepper(), start: w, stake: c.stake()}
+	g := &wargame{council: c, Commander: c.Commander.Twin(), stepper: c.Rules.NewStepper(), start: w, stake: c.stake()}
 	g.general = newGeneral(g.Commander, w, c.params, c.recruits)
 	g.general.survey(w, c.Side, g.Commander.Begin(w, c.Side), 0, 0)
 	pace := float32(1)
