@@ -104,6 +104,27 @@ func TestAUnitGoesWhereItIsToldByAShortestWayAndStays(t *testing.T) {
 	})
 }
 
+func TestAMarchKeepsStraightWhereThereAreDiagonals(t *testing.T) {
+	const sent = "{id: 1, type: foot, x: 7, y: 3, directive: {go_to: {x: 15, y: 3}}}"
+	for _, cooldown := range []string{"", ", diagonal_cooldown: 2"} {
+		for _, units := range []string{sent, sent + ", {id: 2, type: foot, x: 0, y: 0, directive: {go_to: {x: 15, y: 3}}}"} {
+			s := stage.Open(t, kinds[1].file(t, units, "", "SQUARES", "SQUARES, diagonals: true", "cost: 2", "cost: 2"+cooldown)).Seat(0, "auto", 0)
+			for x := int32(8); x <= 15; x++ {
+				stage.Equal(t, "where it is", s.Play(1).At(1), [2]int32{x, 3})
+			}
+		}
+	}
+}
+
+func TestAWideUnitGoesRoundAHoleThatItDoesNotFit(t *testing.T) {
+	units := "{id: 1, type: foot, x: 10, y: 1, directive: {go_to: {x: 10, y: 5}}}"
+	for _, x := range []int{7, 8, 9, 11, 12, 13} {
+		units += fmt.Sprintf(", {id: %d, type: keep, x: %[1]d, y: 3}", x)
+	}
+	s := stage.Open(t, kinds[4].file(t, units, "", "cost: 2", "cost: 2, wide: true")).Seat(0, "auto", 0).Play(patience)
+	stage.Equal(t, "where it ends", s.At(1), [2]int32{10, 5})
+}
+
 func TestAMarchGoesRoundAUnitThatIsHandsOff(t *testing.T) {
 	inEachKind(t, func(t *testing.T, _ kind, play player) {
 		s := play("{id: 1, type: foot, x: 8, y: 3, directive: {go_to: {x: 14, y: 3}}}, {id: 2, type: foot, x: 11, y: 3, directive: {hands_off: true}}", "")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/bitboard"
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/rules"
 	"github.com/turnmesh/turnmesh/pkg/world"
@@ -18,6 +19,8 @@ const (
 	// Each turn that a marcher has stood adds to its pull, up to a limit, so that in the end it wins a cell
 	// from a whole file.
 	waitGain, longestWait = 20, 20
+	// slant scales the gain of a diagonal step, so that of two ways as short the straighter is taken.
+	slant = 0.99
 	// backLoss is the cost of a step away from a post. No wait makes up for it, or crowds would jostle for ever.
 	backLoss = marchGain + waitGain*(longestWait+1)
 )
@@ -67,9 +70,18 @@ func (s *surveyor) slope(unit int32, reason string, gain, loss float32) {
 	}
 	pull, from := s.Pulls[i], s.world.Units[unit].Cell
 	pull.Units = append(pull.Units, unit)
-	gains := [...]float32{-loss, 0, gain}
+	here := s.from(from)
 	for _, to := range s.world.Board.Around(from) {
-		pull.Gains = append(pull.Gains, gains[1+cmp.Compare(s.from(from), s.from(to))])
+		var worth float32
+		switch nearer := here - s.from(to); {
+		case nearer < 0:
+			worth = -loss
+		case nearer > 0:
+			if worth = gain * min(nearer/s.length(from, to), 1); s.diagonal(from, to) {
+				worth *= slant
+			}
+		}
+		pull.Gains = append(pull.Gains, worth)
 	}
 	pull.Gains = append(pull.Gains, 0)
 }
@@ -87,9 +99,27 @@ func (d *Direction) walk() {
 		cells = append(cells, b.Cell(spot))
 	}
 	s.survey(s.parties(d.marching[f.Unit:f.Unit+1], (*wish).aim)[0])
-	if to := s.nearest(&w.Units[f.Unit], cells); to != w.Units[f.Unit].Cell {
+	to := s.nearest(&w.Units[f.Unit], cells)
+	if spots := roomy(b, f, s.party.zone); !spots.Empty() {
+		to = b.Cell(spots.First())
+	}
+	if to != w.Units[f.Unit].Cell {
 		d.First = append(d.First, Order{world.MoveTo(f.Unit, to), d.marching[f.Unit].reason})
 	}
+}
+
+// roomy gives the positions in a wide walker's reach that are furthest along a way into a zone which its
+// whole body fits. It gives none if there is no such way.
+func roomy(b *rules.Battle, f *rules.Fighter, z zone) (spots bitboard.Set) {
+	if !f.Wide || f.Flies {
+		return spots
+	}
+	for _, c := range b.Board.AppendWithin(nil, z.centre, z.Radius) {
+		spots = spots.Or(bitboard.Of(b.Spot(c)))
+	}
+	room := b.Room(f)
+	spots, _ = b.Nearest(spots.And(room), room, b.Reach(f))
+	return spots
 }
 
 // marchAhead moves the marchers before the rest of a side's turn, and gives the world as they leave it.

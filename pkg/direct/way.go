@@ -20,12 +20,14 @@ const (
 	searchedShare = 8
 	// noWay is added to the distance of a cell from which there is none.
 	noWay = 1 << 24
+	// allWays is the ways from a square where there are diagonals.
+	allWays = 8
 )
 
 // party is units that are bound for one zone, and move alike.
 type party struct {
 	zone
-	costs  path.Costs
+	path.Movement
 	banned []board.Cell
 	units  []*wish
 }
@@ -36,7 +38,7 @@ type surveyor struct {
 	world          *world.World
 	fixed, crowded []board.Cell // the cells blocked for good, and those blocked for now
 	footing        rules.Footing
-	maps           map[path.Costs]*path.Map
+	maps           map[path.Movement]*path.Map
 	work           int
 
 	party  *party
@@ -45,7 +47,7 @@ type surveyor struct {
 }
 
 func (d *Direction) newSurveyor(w *world.World) *surveyor {
-	s := &surveyor{Direction: d, world: w, maps: map[path.Costs]*path.Map{}, dist: make([]float32, w.Board.Size)}
+	s := &surveyor{Direction: d, world: w, maps: map[path.Movement]*path.Map{}, dist: make([]float32, w.Board.Size)}
 	for _, site := range w.Sites {
 		if d.rules.Sites[site.Type].Blocks {
 			s.fixed = append(s.fixed, site.Cell)
@@ -94,12 +96,33 @@ func (s *surveyor) parties(units []*wish, bound func(*wish) zone) (parties []*pa
 			k.loner = wish.unit
 		}
 		if known[k] == nil {
-			known[k] = &party{zone: k.zone, costs: s.costs(k.unitType), banned: banned}
+			known[k] = &party{zone: k.zone, Movement: s.movement(k.unitType), banned: banned}
 			parties = append(parties, known[k])
 		}
 		known[k].units = append(known[k].units, wish)
 	}
 	return parties
+}
+
+// movement takes a diagonal for 1 step or for the root of 2, whichever is nearer to its cooldown.
+func (s *surveyor) movement(unitType int32) path.Movement {
+	kit := &s.rules.Kits[unitType]
+	slower := s.world.Board.Ways == allWays && 5*int64(kit.Diagonal) > 6*int64(kit.Straight)
+	return path.Movement{Costs: s.costs(unitType), CutCorners: true, EqualDiagonals: !slower}
+}
+
+// diagonal reports whether two neighbouring cells meet only at a corner.
+func (s *surveyor) diagonal(from, to board.Cell) bool {
+	return s.world.Board.Ways == allWays && s.world.Board.Squared(from, to) > 1
+}
+
+// length is what a step costs the party.
+func (s *surveyor) length(from, to board.Cell) float32 {
+	cost := float32(s.party.Costs[s.world.Terrain[to]])
+	if !s.party.EqualDiagonals && s.diagonal(from, to) {
+		return cost * math.Sqrt2
+	}
+	return cost
 }
 
 func (s *surveyor) costs(unitType int32) (costs path.Costs) {
@@ -123,10 +146,10 @@ func (s *surveyor) survey(p *party) {
 	if s.forget(); s.work > surveyWork {
 		return
 	}
-	m := s.maps[p.costs]
+	m := s.maps[p.Movement]
 	if m == nil {
-		m = path.NewMap(s.world.Board, s.world.Terrain, path.Movement{Costs: p.costs, CutCorners: true, EqualDiagonals: true})
-		s.maps[p.costs], s.work = m, s.work+s.world.Board.Size
+		m = path.NewMap(s.world.Board, s.world.Terrain, p.Movement)
+		s.maps[p.Movement], s.work = m, s.work+s.world.Board.Size
 	}
 	finder := m.Finder()
 	defer finder.Release()
@@ -158,7 +181,7 @@ func (s *surveyor) spread(finder *path.Finder, roundUnits bool) bool {
 	for _, wish := range s.party.units {
 		limit = max(limit, w.Board.Steps(w.Units[wish.unit].Cell, s.party.centre))
 	}
-	for limit, before := float64(limit)+2*float64(slices.Max(s.party.costs[:])), -1; len(s.listed) > before && s.work <= surveyWork; limit *= 2 {
+	for limit, before := float64(limit)+2*float64(slices.Max(s.party.Costs[:])), -1; len(s.listed) > before && s.work <= surveyWork; limit *= 2 {
 		before = len(s.listed)
 		s.forget()
 		s.listed = append(s.listed, finder.Gather(ends, limit)...)
@@ -177,15 +200,37 @@ func (s *surveyor) spread(finder *path.Finder, roundUnits bool) bool {
 func (s *surveyor) trace(finder *path.Finder, ends []board.Cell) bool {
 	w, from := s.world, s.world.Units[s.party.units[0].unit].Cell
 	end := slices.MinFunc(ends, func(a, b board.Cell) int { return cmp.Compare(w.Board.Squared(from, a), w.Board.Squared(from, b)) })
-	if _, found := finder.Path(from, end); !found {
+	if !s.beeline(finder, from, end) {
+		if _, found := finder.Path(from, end); !found {
+			return false
+		}
+		s.listed = finder.AppendSteps(s.listed)
+	}
+	s.work += min(len(s.listed)*len(s.listed)/searchedShare, w.Board.Size)
+	left, next := float32(1), end
+	for _, c := range slices.Backward(s.listed) {
+		if c != end {
+			left += s.length(c, next)
+		}
+		s.dist[c], next = left, c
+	}
+	return true
+}
+
+// beeline lists the straight way between two cells, if it is clear and costs the least that any could.
+// Where diagonals are free, a search would as soon give one that swings far out and back.
+func (s *surveyor) beeline(finder *path.Finder, from, end board.Cell) bool {
+	b, cells := s.world.Board, append(s.listed, from)
+	if b.Ways != allWays || !s.party.EqualDiagonals {
 		return false
 	}
-	s.listed = finder.AppendSteps(s.listed)
-	s.work += min(len(s.listed)*len(s.listed)/searchedShare, w.Board.Size)
-	left := float32(1)
-	for _, c := range slices.Backward(s.listed) {
-		s.dist[c], left = left, left+float32(s.party.costs[w.Terrain[c]])
+	for at := from; at != end; cells = append(cells, at) {
+		at = slices.MinFunc(b.Around(at), func(x, y board.Cell) int { return cmp.Compare(b.Squared(x, end), b.Squared(y, end)) })
+		if !finder.Open(at) || s.party.Costs[s.world.Terrain[at]] != 1 {
+			return false
+		}
 	}
+	s.listed = cells
 	return true
 }
 
@@ -202,7 +247,7 @@ func (s *surveyor) ends(roundUnits bool) (ends []board.Cell) {
 	for wider := int32(0); len(ends) == 0 && wider <= furthest; wider++ {
 		ends = w.Board.AppendWithin(ends, p.centre, p.Grown(wider))
 		s.work += len(ends)
-		ends = slices.DeleteFunc(ends, func(c board.Cell) bool { return p.costs[w.Terrain[c]] == 0 || s.dist[c] < 0 })
+		ends = slices.DeleteFunc(ends, func(c board.Cell) bool { return p.Costs[w.Terrain[c]] == 0 || s.dist[c] < 0 })
 	}
 	s.listed = append(append(s.listed, s.fixed...), s.crowded...)
 	s.forget()
@@ -218,8 +263,8 @@ func (s *surveyor) from(c board.Cell) float32 {
 	}
 	least := float32(math.MaxFloat32)
 	for _, next := range w.Board.Around(c) {
-		if s.dist[next] > 0 && p.costs[w.Terrain[c]] > 0 {
-			least = min(least, s.dist[next]-1+float32(p.costs[w.Terrain[next]]))
+		if s.dist[next] > 0 && p.Costs[w.Terrain[c]] > 0 {
+			least = min(least, s.dist[next]-1+s.length(c, next))
 		}
 	}
 	return min(least, noWay+2*float32(w.Board.Steps(c, p.centre)))

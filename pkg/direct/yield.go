@@ -87,7 +87,7 @@ func (j *jam) lane(unit int32) (cells []board.Cell, blocked bool) {
 	for at := w.Units[unit].Cell; len(cells) < laneCells; cells = append(cells, at) {
 		next, here := board.Nowhere, j.from(at)
 		for _, c := range w.Board.Around(at) {
-			if j.from(c) >= here || !j.passable(j.party.costs[:], c) {
+			if j.from(c) >= here || !j.passable(j.party.Costs[:], c) {
 				continue
 			}
 			if next == board.Nowhere || j.other(unit, c) == world.Nobody && j.other(unit, next) != world.Nobody {

@@ -90,6 +90,12 @@ func (f *Finder) Unblock(mark int) {
 	f.blocked = f.blocked[:mark]
 }
 
+// Open reports whether a cell is neither a wall nor blocked. It ends the last answer.
+func (f *Finder) Open(c board.Cell) bool {
+	f.begin()
+	return f.isOpen(c)
+}
+
 func (f *Finder) isOpen(c board.Cell) bool { return f.m.price[c] != 0 && f.flags[c]&isBlocked == 0 }
 
 // set blocks or opens a cell in every copy of the walls. The searches must be clear.
