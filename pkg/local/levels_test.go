@@ -38,9 +38,26 @@ func entrant(d *api.Doctrine) arena.Entrant {
 	return arena.Entrant{Name: d.GetBase(), Doctrine: &games.Doctrine{Spec: d}}
 }
 
-func TestEachLevelBeatsTheOneBelowAndEasyBeatsAnIdleSide(t *testing.T) {
+func idle() *api.Doctrine {
 	off := &api.Policy{Off: true}
-	ladder := []*api.Doctrine{{Planner: off, Pathing: off, Battle: off}, {Base: doctrine.Easy}, {Base: doctrine.Normal}, {Base: doctrine.Hard}}
+	return &api.Doctrine{Planner: off, Pathing: off, Battle: off}
+}
+
+func TestEveryLevelTakesAnIdleSidesKeep(t *testing.T) {
+	game, err := builtin.Find(tacticsFile)
+	stage.Must(t, err)
+	a := &arena.Arena{Game: game, Mesh: arena.Mesh{Client: testmesh.Client(t), Budget: &api.Budget{Deadline: durationpb.New(time.Minute)}}}
+	for _, level := range doctrine.Levels {
+		record, err := a.Play(t.Context(), games.Setup{}, []arena.Entrant{entrant(&api.Doctrine{Base: level})}, entrant(idle()))
+		stage.Must(t, err)
+		if record.Ranks[1] == 0 || record.Turns > 20 {
+			t.Errorf("%s: %s after %d turns", level, record.Ending, record.Turns)
+		}
+	}
+}
+
+func TestEachLevelBeatsTheOneBelowAndEasyBeatsAnIdleSide(t *testing.T) {
+	ladder := []*api.Doctrine{idle(), {Base: doctrine.Easy}, {Base: doctrine.Normal}, {Base: doctrine.Hard}}
 	budget := &api.Budget{Deadline: durationpb.New(time.Minute), Iterations: new(int64(60))} // hard's own counts would take too long
 	mesh := arena.Mesh{Client: testmesh.Client(t), Budget: budget}
 	eachGradedGame(t, func(t *testing.T, game games.Game, matches, _ int) {

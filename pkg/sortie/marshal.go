@@ -14,6 +14,8 @@ const (
 	patience = 0.6
 	// inTheWay is what it costs to stop where a unit could be built.
 	inTheWay = 1.5
+	// squatting is what it costs to stop on an enemy's site that only other units can take.
+	squatting = 1
 	// mending is the share of its wounds that a unit makes good by stopping on a site that heals.
 	mending = 0.25
 	// armament is the share of its worth that a unit's ammunition is worth.
@@ -139,11 +141,24 @@ func (m *Marshal) claim(unit int32, c board.Cell, health, captures int32) float3
 	return claim
 }
 
+// squats reports whether a cell has an enemy's site that can be taken, but not by a unit.
+func (m *Marshal) squats(unit int32, c board.Cell) bool {
+	at := m.t.SiteAt(c)
+	if at == world.Nobody {
+		return false
+	}
+	site := &m.World.Sites[at]
+	return site.Side != world.Nobody && m.t.Foes(m.Side, site.Side) && m.t.Captures[site.Type] != nil && m.t.Prize(unit, c) == nil
+}
+
 // post is what stopping on a cell is worth to one of the side's units, danger and captures aside.
 func (m *Marshal) post(unit int32, c board.Cell, health int32) float32 {
 	gain := m.pull(unit, c)
 	if m.berths[c] {
 		gain -= inTheWay
+	}
+	if m.squats(unit, c) {
+		gain -= squatting
 	}
 	if at := m.t.SiteAt(c); m.Mend && at != world.Nobody {
 		if site := &m.World.Sites[at]; site.Side == m.Side && m.Heals[site.Type] {
