@@ -43,7 +43,7 @@ func recordedOrders(t testing.TB, turn *replay.Turn) (orders []*api.Order) {
 	for _, c := range p.Choices {
 		if !c.Holds() {
 			order := p.Rules.EncodeOrder(p.Shown, &c.Order)
-			order.Unit, order.Engine, order.Reason = nil, c.Engine, c.Reason
+			order.Unit, order.Engine, order.Reason, order.AskAgain = nil, c.Engine, c.Reason, p.Rules.Uncertain(&c.Order)
 			orders = append(orders, order)
 		}
 	}

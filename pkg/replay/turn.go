@@ -159,7 +159,7 @@ func (t *Turn) Decision() (*gateway.Decision, error) {
 	if err != nil {
 		return nil, err
 	}
-	known, err := retracing.Observe(p.request.GetObservation())
+	known, err := retracing.ObserveDirected(p.request.GetObservation())
 	if err != nil {
 		return nil, err
 	}

@@ -218,6 +218,13 @@ func (e *explainer) weigh(unit int32) (chosen option, others []option) {
 // told gives a unit's orders as one option, traced back to the plan or the pulls that they came from.
 func (e *explainer) told(unit int32) (o option) {
 	choices := e.chosen[unit]
+	if e.World.Banned(&e.World.Units[unit], world.Hold) && !slices.ContainsFunc(choices, func(c account.Choice) bool { return c.Reason == offerReason }) {
+		return option{engine: gatewayName, reason: "it is hands off, or banned from every action"}
+	}
+	if slices.ContainsFunc(choices, func(c account.Choice) bool { return c.Engine == gatewayName && !c.Holds() }) {
+		// An engine may have had it hold before or after a directive moved it.
+		choices = slices.DeleteFunc(slices.Clone(choices), func(c account.Choice) bool { return c.Holds() })
+	}
 	if len(choices) == 0 {
 		o.engine, o.reason = gatewayName, "no engine gave it an order"
 		if len(e.planned[unit]) > 0 {

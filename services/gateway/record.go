@@ -120,6 +120,16 @@ func (r *Retracing) Observe(seen *api.Observation) (*world.World, error) {
 	return t.world, nil
 }
 
+// ObserveDirected is Observe with the limits that the turn's directives set, which take more work.
+func (r *Retracing) ObserveDirected(seen *api.Observation) (*world.World, error) {
+	t, err := r.match.begin(&api.Turn{Observation: seen})
+	if err != nil {
+		return nil, err
+	}
+	err = t.direct(seen)
+	return t.world, err
+}
+
 // Expect takes in the orders of the turn just observed.
 func (r *Retracing) Expect(orders []world.Order) { r.match.memory.Expect(orders) }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/turnmesh/turnmesh/services/battle/victim"
 )
 
-// march is a fight by attrition on a graph. The side's stacks march on the nearest enemy, and its
+// march is a fight by attrition on a graph. The team's stacks march on the nearest enemy, and its
 // enemies stand their ground. Nothing is left to chance, so one trial is exact.
 type march struct {
 	*bout
@@ -61,12 +61,19 @@ func (m *march) command(int32) {
 		}
 	}
 	m.routes.Toward(&m.field, m.posts)
-	for i := range w.Units {
-		if u := &w.Units[i]; u.Side == m.side && u.LandsIn <= 1 && m.field.Via[u.Post()] != board.Nowhere {
-			m.orders = append(m.orders, world.SendTo(int32(i), m.field.Via[u.Post()], u.Count))
+	for side := range int32(len(w.Sides)) {
+		if m.rules.Foes(m.side, side) {
+			continue
 		}
+		first := len(m.orders)
+		for i := range w.Units {
+			if u := &w.Units[i]; u.Side == side && u.LandsIn <= 1 && m.field.Via[u.Post()] != board.Nowhere {
+				m.orders = append(m.orders, world.SendTo(int32(i), m.field.Via[u.Post()], u.Count))
+			}
+		}
+		legal, _ := m.rules.Legal(w, side, m.orders[first:])
+		m.orders = m.orders[:first+len(legal)]
 	}
-	m.orders, _ = m.rules.Legal(w, m.side, m.orders)
 }
 
 func (m *march) Cost(rounds int32) int { return 1 + int(rounds) }

@@ -103,6 +103,15 @@ func TestAttritionIsExact(t *testing.T) {
 	}
 }
 
+func TestAlliesMarchTogether(t *testing.T) {
+	allied := strings.NewReplacer("rules:", "rules:\n  teams: [sides: [0, 2]]", "{node: p, count: 20}", "{side: 2, node: p, count: 20}").Replace(byAttrition)
+	for _, side := range []string{"0", "2"} {
+		if out := forecast(t, allied+"\nside: "+side); out.GetWin() != 1 || out.GetWorthLost() != 14 || out.GetWorthKilled() != 30 {
+			t.Errorf("side %s got %v", side, out)
+		}
+	}
+}
+
 func TestOutnumberedTargetsAreTheBestVictims(t *testing.T) {
 	out := forecast(t, byNumbers+"\ntrials: 1\nobservation: {units: [{x: 2, y: 4}, {x: 4, y: 5}, {side: 1, x: 5, y: 4}, {side: 1, x: 19}]}")
 	near, far := out.GetTargets()[0], out.GetTargets()[1]
