@@ -201,6 +201,13 @@ func TestAGuardKeepsUpWithItsWard(t *testing.T) {
 	})
 }
 
+func TestAnEscortThatHasFallenBehindStillMovesAfterItsWard(t *testing.T) {
+	const units = "{id: 1, type: foot, x: 3, y: 6}, {id: 2, type: horse, x: 0, y: 6, directive: {guard: {unit: 1}}}, {id: 3, side: 1, type: keep, x: 17, y: 6}"
+	s := stage.Open(t, kinds[3].file(t, units, "", "tags: [beast], steps: 3", "steps: 6")).Seat(0, "auto", 0).Play(1)
+	stage.Equal(t, "where the ward is", s.At(1), [2]int32{6, 6})
+	stage.Equal(t, "where its escort is", s.At(2), [2]int32{5, 6})
+}
+
 func TestGuardsMeetAnIntruderAndLeaveOthersAlone(t *testing.T) {
 	inEachKind(t, func(t *testing.T, _ kind, play player) {
 		const guard = "type: foot, directive: {guard: {x: 9, y: 3, range: {steps: 4}}}"

@@ -168,7 +168,7 @@ func (d *Direction) Follow(orders []world.Order, occupied []int32) (dropped []bo
 	var escorts []*wish
 	for i := range d.wishes {
 		if wish := &d.wishes[i]; wish.ward != world.Nobody && d.World.Units[wish.ward].Side == d.side &&
-			!d.Marches(wish.unit) && !slices.Contains(occupied, wish.unit) {
+			(!d.Marches(wish.unit) || d.marching[wish.unit] == wish) && !slices.Contains(occupied, wish.unit) {
 			escorts = append(escorts, wish)
 		}
 	}
@@ -189,7 +189,8 @@ func (d *Direction) Follow(orders []world.Order, occupied []int32) (dropped []bo
 	play()
 	behind := make([]bool, len(t.World.Units))
 	for _, wish := range escorts {
-		behind[wish.unit] = !t.World.Board.Within(t.World.Units[wish.ward].Cell, t.World.Units[wish.unit].Cell, wish.Radius)
+		u := &t.World.Units[wish.unit]
+		behind[wish.unit] = u.Acted == 0 && !t.World.Board.Within(t.World.Units[wish.ward].Cell, u.Cell, wish.Radius)
 	}
 	for i, o := range orders {
 		dropped[i] = o.Unit != world.Nobody && behind[o.Unit] && o.Actions[0].Kind == world.Move && o.Actions[1].Kind == world.Hold
