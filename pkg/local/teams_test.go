@@ -106,3 +106,26 @@ func TestUnsoundTeamsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestUnitsLeaveAnAllyRoomToBuild(t *testing.T) {
+	const game = `
+rules:
+  topology: {shape: SHAPE_SQUARES}
+  teams: [sides: [0, 2]]
+  unit_types: [{name: foot, cost: 1, TRAITS}]
+  site_types: [{name: yard, BUILDER}, name: food]
+  phases: [PHASES]
+board: {rows: ["....#."]}
+start:
+  units: [{x: 3}, {side: 1, x: 5}]
+  sites: [{type: yard, side: 2, x: 3}]
+  sides: [{side: 2, money: 1}]
+`
+	for _, changes := range [][]string{
+		{"PHASES", "move: {collision: COLLISION_KILLS}, spawn: {site: yard}, gather: {site: food}", "TRAITS", "", "BUILDER", ""},
+		{"PHASES", "side_turn: {build: true, strike: {}}", "TRAITS", "health: 9, weapon: {damage: 2}", "BUILDER", "builder: {types: [foot]}"},
+	} {
+		s := stage.Open(t, stage.Vary(t, game, changes...)).Seat(0, "auto", 0).Play(1)
+		stage.Equal(t, "where it is under "+changes[1], s.At(0), [2]int32{2, 0})
+	}
+}

@@ -142,14 +142,15 @@ func (s *Scene) Deals(u *world.Unit) []float32 {
 	return s.Dealt[u.Type]
 }
 
-// markBerths notes the cells of the sites that build on their own cell, and could now, and those that units are directed to.
+// markBerths notes the cells of the team's sites that build on their own cell, and could now, and those that units are directed to.
 func (s *Scene) markBerths() {
 	w := s.World
 	s.berths = make([]bool, w.Board.Size)
 	for i := range w.Sites {
 		site := &w.Sites[i]
-		if yard := s.Rules.Yards[site.Type]; yard != nil && site.Side == s.Side && yard.Range == (board.Radius{}) {
-			s.berths[site.Cell] = s.Affords(yard, w.Sides[s.Side].Money)
+		if yard := s.Rules.Yards[site.Type]; yard != nil && !s.Rules.Foes(s.Side, site.Side) && yard.Range == (board.Radius{}) {
+			// An ally has its income before it builds.
+			s.berths[site.Cell] = site.Side != s.Side || s.Affords(yard, w.Sides[s.Side].Money)
 		}
 	}
 	for _, d := range w.Directives {

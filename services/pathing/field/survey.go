@@ -61,7 +61,7 @@ func (s *survey) shunDeadEnds(cost float32) {
 	}
 }
 
-// clearSpawns keeps units off our own spawning sites, where they would hold up a birth.
+// clearSpawns keeps units off the team's spawning sites, where they would hold up a birth.
 func (s *survey) clearSpawns() {
 	const cost = 0.03
 	spawn := rules.Find[*rules.Spawn](s.Rules)
@@ -70,7 +70,7 @@ func (s *survey) clearSpawns() {
 	}
 	pull := s.Pull("leave room to spawn")
 	for _, site := range s.World.Sites {
-		if site.Type != spawn.Site || site.Side != s.Side {
+		if site.Type != spawn.Site || s.Rules.Foes(s.Side, site.Side) {
 			continue
 		}
 		s.standing.Near(s.board, site.Cell, board.Radius{Steps: 1}, func(unit int32) {
