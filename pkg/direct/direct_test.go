@@ -159,6 +159,14 @@ func TestAUnitGetsAsNearAsItCanToAPlaceOutOfReach(t *testing.T) {
 	})
 }
 
+func TestAUnitGoesRoundWallsToGetNearAPlaceThatIsSealedOff(t *testing.T) {
+	inEachKind(t, func(t *testing.T, _ kind, play player) {
+		s := play("{id: 1, type: foot, x: 9, y: 0, directive: {go_to: {x: 0, y: 0}}}", "",
+			"rows:\n    - \"..", "rows:\n    - \".#", "#.\"\n    - \".", "#.\"\n    - \"#").Play(patience)
+		stage.Equal(t, "where it ends", s.At(1), [2]int32{1, 1})
+	})
+}
+
 func TestAUnitComesBackToItsRangeAndKeepsToIt(t *testing.T) {
 	inEachKind(t, func(t *testing.T, _ kind, play player) {
 		s := play("{id: 1, type: foot, x: 9, y: 6, directive: {stay_near: {x: 2, y: 4, range: {steps: 2}}}}, {id: 2, side: 1, type: foot, x: 12, y: 3}", "")

@@ -157,12 +157,28 @@ func (s *surveyor) survey(p *party) {
 		finder.Block(s.fixed...)
 		finder.Block(p.banned...)
 		mark := finder.Block(s.crowded...)
-		if s.work += len(s.fixed) + len(s.crowded); s.spread(finder, true) || len(s.crowded) == 0 {
+		if s.work += len(s.fixed) + len(s.crowded); len(s.crowded) > 0 && s.spread(finder, s.ends(true)) {
 			return
 		}
 		finder.Unblock(mark)
 	}
-	s.spread(finder, false)
+	met := func(wish *wish) bool { return s.from(s.world.Units[wish.unit].Cell) < noWay }
+	if !s.spread(finder, s.ends(false)) && s.work <= surveyWork && !slices.ContainsFunc(p.units, met) {
+		s.spread(finder, []board.Cell{s.brink(finder)})
+	}
+}
+
+// brink gives the cell nearest a zone that is sealed off, of those that the party's first unit can get to.
+func (s *surveyor) brink(finder *path.Finder) board.Cell {
+	b, centre, best := s.world.Board, s.party.centre, s.world.Units[s.party.units[0].unit].Cell
+	cells := finder.Spread([]board.Cell{best}, math.Inf(1))
+	s.work += len(cells)
+	for _, c := range cells {
+		if cmp.Or(cmp.Compare(b.Squared(c, centre), b.Squared(best, centre)), cmp.Compare(c, best)) < 0 {
+			best = c
+		}
+	}
+	return best
 }
 
 func (s *surveyor) forget() {
@@ -172,10 +188,10 @@ func (s *surveyor) forget() {
 	s.listed = s.listed[:0]
 }
 
-// spread searches outwards from the zone, further each time, and reports whether it met the whole party.
-func (s *surveyor) spread(finder *path.Finder, roundUnits bool) bool {
-	w, ends, limit := s.world, s.ends(roundUnits), int32(0)
-	if len(s.party.units) == 1 && len(ends) > 0 && s.trace(finder, ends) {
+// spread searches outwards from some cells, further each time, and reports whether it met the whole party.
+func (s *surveyor) spread(finder *path.Finder, ends []board.Cell) bool {
+	w, limit := s.world, int32(0)
+	if s.forget(); len(s.party.units) == 1 && len(ends) > 0 && s.trace(finder, ends) {
 		return true
 	}
 	for _, wish := range s.party.units {
