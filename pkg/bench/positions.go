@@ -36,21 +36,24 @@ type sample struct{ opening, middle *api.Game }
 
 // sample plays generated matches until one is of a usual size, and long enough.
 func (g *game) sample(l *lab) (*sample, error) {
+	const mostTries = 500
 	v, err := inside(l)
-	for seed := l.seed; err == nil; seed++ {
-		var referee games.Referee
-		if referee, err = g.NewReferee(games.Setup{Seed: seed}); err != nil {
-			break
+	if err != nil {
+		return nil, err
+	}
+	for try := range uint64(mostTries) {
+		referee, err := g.NewReferee(games.Setup{Seed: l.seed + try})
+		if err != nil {
+			return nil, err
 		}
 		if cells := referee.World().Board.Size; g.cells != 0 && (cells < g.cells*3/4 || cells > g.cells*5/4) {
 			continue
 		}
-		var m *sample
-		if m, err = g.follow(l, v, referee); m != nil {
+		if m, err := g.follow(l, v, referee); m != nil || err != nil {
 			return m, err
 		}
 	}
-	return nil, err
+	return nil, fmt.Errorf("none of %d generated matches was of a usual size and length", mostTries)
 }
 
 // follow gives nil if the match ends before a whole scene has followed its middle.
