@@ -20,8 +20,9 @@ type Memory struct {
 	expected []board.Cell // for each unit, where the last orders should have left it
 	nextID   int32
 
-	infers     bool // the map is symmetric, and was not given
-	symmetries []board.Symmetry
+	infers      bool // the map is symmetric, and was not given
+	symmetries  []board.Symmetry
+	ownsTerrain bool // it has been copied in this turn
 }
 
 // NewMemory starts a side's memory from the map that it was given.
@@ -41,8 +42,8 @@ func (m *Memory) Observe(s *Sighting) error {
 	}
 	// An engine that was given up on may still be reading the last turn's slices, so none is changed.
 	w := m.World
-	if len(s.Ground) > 0 {
-		w.Terrain = slices.Clone(w.Terrain)
+	if m.ownsTerrain = false; len(s.Ground) > 0 {
+		m.ownTerrain()
 	}
 	w.Populate(s)
 	w.Seat(m.side)
@@ -62,6 +63,13 @@ func (m *Memory) Observe(s *Sighting) error {
 	}
 	m.Expect(nil)
 	return nil
+}
+
+// ownTerrain makes the terrain safe to change.
+func (m *Memory) ownTerrain() {
+	if !m.ownsTerrain {
+		m.World.Terrain, m.ownsTerrain = slices.Clone(m.World.Terrain), true
+	}
 }
 
 // Expect records the turn's orders, by which units without ids are recognised next turn.
@@ -91,7 +99,7 @@ func (m *Memory) settleNewGround(ageBefore []uint8, told []Ground) (fresh []boar
 		}
 	}
 	if len(fresh) > 0 && len(m.symmetries) > 0 {
-		w.Terrain = slices.Clone(w.Terrain)
+		m.ownTerrain()
 		for _, c := range fresh {
 			w.Terrain[c] = 0
 		}
@@ -131,7 +139,9 @@ const forgetAfter = 40
 // rememberUnits keeps the enemies that have gone out of sight rather than died.
 func (m *Memory) rememberUnits(missing []Unit, stats []Stats, elapsed int32) {
 	w := m.World
-	w.Units = slices.Grow(w.Units, len(missing))
+	if len(missing) > 0 {
+		w.Units = slices.Concat(w.Units, missing)[:len(w.Units)] // room for them all, and no more
+	}
 	for _, u := range missing {
 		immobile := m.catalog.Units[u.Type].Immobile
 		u.Age, u.Came, u.Active = min(max(u.Age+elapsed, 1), LongAgo), board.Nowhere, 0

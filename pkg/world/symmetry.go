@@ -1,6 +1,7 @@
 package world
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
 
@@ -34,7 +35,7 @@ func (m *Memory) inferFromSymmetry(fresh []board.Cell) {
 	if len(m.symmetries) == 0 && !changed {
 		return
 	}
-	w.Terrain = slices.Clone(w.Terrain)
+	m.ownTerrain()
 	if changed {
 		fresh = m.seen()
 		m.guessSites()
@@ -53,7 +54,8 @@ func (m *Memory) inferFromSymmetry(fresh []board.Cell) {
 	}
 }
 
-func (m *Memory) seen() (cells []board.Cell) {
+func (m *Memory) seen() []board.Cell {
+	cells := make([]board.Cell, 0, len(m.World.Age)-bytes.Count(m.World.Age, []byte{NeverSeen}))
 	for c, age := range m.World.Age {
 		if age != NeverSeen {
 			cells = append(cells, board.Cell(c))
