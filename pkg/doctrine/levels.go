@@ -60,9 +60,9 @@ var gradings = map[*Policy]grading{
 
 	Tree: {hardSearch: 1200, crowd: 10, easyLacks: skills{"targeting": 0, "caution": 0}},
 
-	Dominion: {easyLacks: skills{"spread": 0, "hunt": 0, "counters": 0, "thrift": 0, "mass": 0}},
+	Dominion: {easyLacks: skills{"spread": 0, "hunt": 0, "counters": 0, "thrift": 0, "mass": 0, "defend": 0, "scout": 0}},
 	Marches:  {easyLacks: skills{"caution": 0}},
-	Sorties:  {hardSearch: 200, crowd: 60, easyLacks: skills{"judgement": 0, "caution": 0, "focus": 0, "mend": 0}},
+	Sorties:  {hardSearch: 200, crowd: 60, easyLacks: skills{"judgement": 0, "caution": 0, "focus": 0, "mend": 0, "protect": 0, "land": 1}},
 
 	Timetable: {
 		hardSearch:  170,

@@ -37,7 +37,7 @@ func sideTurns(t *testing.T) *rules.Rules {
 func TestAFileOverridesItsLevel(t *testing.T) {
 	changes := &api.Policy{Name: Sorties.Name, Params: skills{"caution": 1}, Iterations: new(int64(30))}
 	d, err := Resolve(&api.Doctrine{Base: Easy, Battle: changes}, sideTurns(t))
-	if want := (skills{"judgement": 0, "caution": 1, "focus": 0, "mend": 0}); err != nil || !maps.Equal(d.GetBattle().GetParams(), want) {
+	if want := (skills{"judgement": 0, "caution": 1, "focus": 0, "mend": 0, "protect": 0, "land": 1}); err != nil || !maps.Equal(d.GetBattle().GetParams(), want) {
 		t.Fatalf("got %v, %v", d, err)
 	}
 	for units, want := range map[int]int64{1: 30, 60: 30, 120: 15, 20_000: 1} {

@@ -100,3 +100,8 @@ func SiteBuild(site board.Cell, unitType int32, at board.Cell) world.Order {
 	o.Actions[0].From = site
 	return o
 }
+
+// LeavesFree reports whether an order only builds, where that does not use up its unit's turn.
+func (r *Rules) LeavesFree(o *world.Order) bool {
+	return r.SideTurn != nil && o.Actions[0].Kind == world.Build && o.Actions[1].Kind == world.Hold
+}

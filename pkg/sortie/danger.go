@@ -8,8 +8,14 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-// crowding is the share of their damage that enemies after the worst are expected to spend on one unit.
-const crowding = 0.5
+const (
+	// crowding is the share of their damage that enemies after the worst are expected to spend on one unit.
+	crowding = 0.5
+	// unseen is the share of its worth that a unit on open ground stands to lose to enemies in the fog.
+	unseen = 0.12
+	// huddling is what each friend next to it adds to that, as a share, where there are blasts.
+	huddling = 0.4
+)
 
 // menace is a link in a cell's list of the enemies that could strike it next turn.
 type menace struct {
@@ -49,6 +55,24 @@ func (s *Scene) Watch() {
 		t.Put(unit, w.Units[unit].Cell)
 	}
 	s.markBerths()
+}
+
+// Anticipate works out where each enemy that has been closing in would go next, had it nothing to strike.
+// One that has stood still or drawn off is not expected, so the side does not wait for it for ever.
+func (s *Scene) Anticipate(own []int32) {
+	w := s.World
+	s.advances = slices.Repeat([]board.Cell{board.Nowhere}, len(w.Units))
+	for _, enemy := range s.Enemies {
+		u := &w.Units[enemy]
+		prey := w.Units[slices.MinFunc(own, func(a, b int32) int {
+			return int(w.Board.Steps(u.Cell, w.Units[a].Cell) - w.Board.Steps(u.Cell, w.Units[b].Cell))
+		})].Cell
+		away := func(c board.Cell) int32 { return w.Board.Steps(c, prey) }
+		if u.Came != board.Nowhere && away(u.Came) <= away(u.Cell) || slices.Max(s.Deals(u)) == 0 || s.Vital(u) {
+			continue
+		}
+		s.advances[enemy] = slices.MinFunc(s.Start.Reach(enemy).Cells, func(a, b board.Cell) int { return int(away(a) - away(b)) })
+	}
 }
 
 // threaten notes which of the cells within a weapon's range an enemy could strike from a post.
@@ -116,6 +140,43 @@ func (m *Marshal) danger(unit int32, c board.Cell, health, wounded, woundedHealt
 	}
 	lost := (worst + crowding*(sum-worst)) * m.Exposure[u.Type][w.Terrain[c]] * float32(m.Rules.Units[u.Type].Health)
 	return m.value(unit, health) - m.value(unit, health-int32(min(lost, float32(health))))
+}
+
+// lurking is what a unit risks on a cell from enemies in the fog ahead of it: less in cover, and more beside friends if blasts are about.
+func (m *Marshal) lurking(unit int32, c board.Cell, health int32) float32 {
+	w := m.t.World
+	u := &w.Units[unit]
+	risk := m.Exposure[u.Type][w.Terrain[c]]
+	if weapon := m.Rules.Kits[u.Type].Weapon; m.t.Shelters() && m.aims[unit].gain != 0 && weapon != nil && weapon.Mends == nil {
+		risk *= 1 - spared(m.t.Shelter(c, m.aims[unit].goal), weapon)
+	}
+	for i := 0; m.Blasts && i < w.Board.Ways; i++ {
+		if other := m.t.UnitAt(w.Board.Around(c)[i]); other != world.Nobody && other != unit && w.Units[other].Side == u.Side {
+			risk += huddling
+		}
+	}
+	return unseen * risk * m.value(unit, health)
+}
+
+// peril is what a unit that decides the game risks on a cell, were every enemy that can to go for it and have some luck.
+func (m *Marshal) peril(unit int32, c board.Cell, health, wounded, woundedHealth int32) float32 {
+	w := m.t.World
+	u := &w.Units[unit]
+	if !m.Vital(u) {
+		return 0
+	}
+	var sum float32
+	for link := m.menace[c]; link != 0; link = m.menaces[link-1].next {
+		l := &m.menaces[link-1]
+		other := &w.Units[l.enemy]
+		if l.enemy == wounded && woundedHealth > 0 || l.enemy != wounded && other.Health > 0 {
+			sum += m.Deals(other)[u.Type] * (1 - l.shelter)
+		}
+	}
+	share := sum * m.Exposure[u.Type][w.Terrain[c]] * float32(m.Rules.Units[u.Type].Health) / float32(health)
+	share *= share * share
+	share *= share // the chance of its death rises steeply as the average damage nears its health
+	return m.Protect * m.Worth[unit] * share / (share + 1)
 }
 
 // guard is what it is worth to stand on one of the side's sites that an enemy could come and take.

@@ -38,6 +38,8 @@ type Skills struct {
 	Focus float32
 	// Mend has wounded units value the sites that heal.
 	Mend bool
+	// Protect is how much the risk of losing a unit that decides the game counts.
+	Protect float32
 }
 
 // Step is an order, what it gains over holding, and why.
@@ -109,7 +111,11 @@ func (m *Marshal) value(unit, health int32) float32 {
 		return 0
 	}
 	u := &m.World.Units[unit]
-	return m.Worth[unit] * (m.Focus + (1-m.Focus)*float32(health)/float32(m.Rules.FullHealth(m.World, u)))
+	left, full := float32(health), float32(m.Rules.FullHealth(m.World, u))
+	if m.Protect > 0 && left < full && m.Vital(u) { // a scratch brings defeat little nearer
+		left += 0.85 * left * (1 - left/full)
+	}
+	return m.Worth[unit] * (m.Focus + (1-m.Focus)*left/full)
 }
 
 // claim is what a unit with some health gains by standing on a site that it could take, after so many captures more.
@@ -200,6 +206,12 @@ func (m *Marshal) standing(unit int32, c board.Cell, health, wounded, woundedHea
 	if m.Caution > 0 && m.menace[c] != 0 {
 		gain -= m.Caution * m.danger(unit, c, health, wounded, woundedHealth)
 		gain += m.guard(c)
+	}
+	if m.Caution > 0 && m.World.Age != nil {
+		gain -= m.Caution * m.lurking(unit, c, health)
+	}
+	if m.Protect > 0 && m.menace[c] != 0 {
+		gain -= m.peril(unit, c, health, wounded, woundedHealth)
 	}
 	return gain
 }

@@ -68,6 +68,7 @@ func TestAutoPlaysEveryStyleLegallyAndBeatsGreedy(t *testing.T) {
 	for name, file := range map[string]*games.File{
 		"example": load(t, example), "example under fog": underFog,
 		"warbands": load(t, "testdata/warbands.yaml"), "tribes": load(t, "testdata/tribes.yaml"),
+		"crowns": load(t, "testdata/crowns.yaml"), "squads": load(t, "testdata/squads.yaml"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			first, second := play(t, mesh, file, 1, "auto", "greedy"), play(t, mesh, file, 2, "greedy", "auto")

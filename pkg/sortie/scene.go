@@ -27,34 +27,43 @@ type Scene struct {
 	Side  int32
 	// Free lists the side's units that are still to be given orders.
 	Free []int32
+	// Recruiters lists those that have only built, and so could be given another.
+	Recruiters []int32
 	// Enemies lists the enemies in view or lately seen, in the sequence in which they are expected to act.
 	Enemies []int32
 	// Worth is what each unit is worth unhurt, and Prize what each site is worth to its owner.
 	Worth, Prize []float32
 
+	decides []float32 // by site: the part of its prize that is for winning outright
+
 	atlas
 	nearby
-	aims    []aim
-	berths  []bool  // by cell: a unit that stops here is in the way of a build, or of a unit directed here
-	menace  []int32 // by cell: 1 + the index of its first link
-	menaces []menace
+	aims     []aim
+	berths   []bool  // by cell: a unit that stops here is in the way of a build, or of a unit directed here
+	menace   []int32 // by cell: 1 + the index of its first link
+	menaces  []menace
+	advances []board.Cell // by unit: where an enemy that is closing in goes if it has nothing to strike, or nil
 }
 
 // NewScene appraises a side's turn, as it stands after some orders. Their units are no longer free.
 func NewScene(r *rules.Rules, w *world.World, side int32, given []world.Order) *Scene {
 	t := r.NewTheatre(w, side)
-	busy := make([]bool, len(w.Units))
+	busy, committed := make([]bool, len(w.Units)), make([]bool, len(w.Units))
 	for i := range given {
 		if o := &given[i]; t.Do(o, nil) == nil && o.Unit != world.Nobody {
-			busy[o.Unit] = true
+			busy[o.Unit], committed[o.Unit] = true, committed[o.Unit] || !r.LeavesFree(o)
 		}
 	}
 	s := &Scene{Values: ValuesOf(r), Start: t, Rules: r, World: t.World, Side: side, aims: make([]aim, len(t.World.Units))}
 	for i := range int32(len(w.Units)) {
 		switch u := &s.World.Units[i]; {
 		case u.Health <= 0:
-		case u.Side == side && (u.Acted == 0 || t.MovesOn(u)) && !busy[i] && !w.Banned(u, world.Hold):
-			s.Free = append(s.Free, i)
+		case u.Side == side && (u.Acted == 0 || t.MovesOn(u)) && !committed[i] && !w.Banned(u, world.Hold):
+			if busy[i] {
+				s.Recruiters = append(s.Recruiters, i)
+			} else {
+				s.Free = append(s.Free, i)
+			}
 		case t.Foes(side, u.Side) && (u.Age <= freshMemory || r.Units[u.Type].Immobile):
 			s.Enemies = append(s.Enemies, i)
 		}
@@ -103,9 +112,9 @@ func (s *Scene) appraise() {
 			vitalSites[site.Side]++
 		}
 	}
-	stakes, point := &s.Stakes[s.Side], game/horizon/4/slices.Max(append([]float32{tiny}, s.Points...))
+	stakes, point := &s.Stakes[s.Side], usual/4/slices.Max(append([]float32{tiny}, s.Points...))
 	if stakes.Score > 0 {
-		point = game / float32(stakes.Score)
+		point = usual * float32(len(w.UnitsOf(s.Side))) / float32(stakes.Score)
 	}
 	for i := range w.Sites {
 		site := &w.Sites[i]
@@ -116,16 +125,33 @@ func (s *Scene) appraise() {
 		if stakes.Scores && s.Points[site.Type] > 0 {
 			prize += s.Points[site.Type] * point * max(turns, 1)
 		}
+		var decides float32
 		if stakes.Fatal[site.Type] || s.Stakes[r.FirstFoe(s.Side)].Fatal[site.Type] {
-			prize += game / 2
+			decides = game / 2
 		}
 		if stakes.Counted[site.Type] {
 			prize += usual * (0.5 + (horizon-turns)/2)
 		}
 		if site.Side != world.Nobody && s.Stakes[site.Side].Sites[site.Type] {
-			prize += game / vitalSites[site.Side] / 2
+			decides += game / vitalSites[site.Side] / 2
 		}
-		s.Prize = append(s.Prize, prize)
+		s.Prize, s.decides = append(s.Prize, prize+decides), append(s.decides, decides)
+	}
+}
+
+// Discount scales what sites are worth to the units in a fight, winning outright aside. Whoever takes
+// one is unlikely to keep it without winning the fight, unless the game is about to end. It follows Aim.
+func (s *Scene) Discount(share float32) {
+	if limit := s.Rules.TurnLimit(); share == 1 || limit > 0 && s.World.Turn >= limit-1 {
+		return
+	}
+	for i := range s.Prize {
+		s.Prize[i] = s.decides[i] + share*(s.Prize[i]-s.decides[i])
+	}
+	for _, unit := range s.Free {
+		if a := &s.aims[unit]; a.gain != 0 && s.Start.Prize(unit, a.goal) != nil && s.Stakes[s.Side].Deadline == 0 {
+			a.gain *= share
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
+	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/engine"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
@@ -78,10 +79,20 @@ func (m *Marshal) Balance() (balance float32) {
 func (m *Marshal) Placing(units []int32) (gain float32) {
 	for _, unit := range units {
 		if u := &m.t.World.Units[unit]; u.Health > 0 {
-			gain += m.post(unit, u.Cell, u.Health)
+			gain += m.post(unit, u.Cell, u.Health) - m.peril(unit, u.Cell, u.Health, world.Nobody, 0)
 		}
 	}
 	return gain
+}
+
+// Recall brings the enemies that have just gone out of sight back to where they were, for Imagine.
+func (m *Marshal) Recall() {
+	for _, enemy := range m.Enemies {
+		if u := &m.t.World.Units[enemy]; u.Age > 0 && m.t.UnitAt(u.Cell) == world.Nobody {
+			u.Age = 0
+			m.t.Put(enemy, u.Cell)
+		}
+	}
 }
 
 // Imagine plays a turn in which some units, of any sides, each make their best strike or capture.
@@ -98,6 +109,9 @@ func (m *Marshal) Imagine(units []int32) {
 		m.t.Side = w.Units[unit].Side
 		if step := m.Choose(unit); !step.Holds() {
 			m.t.Force(&step.Order)
+		} else if m.advances != nil && m.advances[unit] != board.Nowhere && w.Units[unit].Health > 0 &&
+			m.t.UnitAt(m.advances[unit]) == world.Nobody && m.t.Prize(unit, w.Units[unit].Cell) == nil {
+			m.t.Put(unit, m.advances[unit])
 		}
 	}
 	m.quick, m.Skills, m.t.Side = false, skills, m.Side

@@ -30,6 +30,8 @@ type Values struct {
 	Heals, Supplies []bool
 	// Aid is what each unit type does for its friends in a turn, by healing or boosts, as a share of one's health.
 	Aid []float32
+	// Blasts means that some weapon hurts several units at once.
+	Blasts bool
 	// Fades is the share of a unit's damage that it has lost when half dead.
 	Fades float32
 }
@@ -152,6 +154,7 @@ func (v *Values) appraiseAid(r *rules.Rules) {
 	v.Aid = make([]float32, len(r.Units))
 	for a, kit := range r.Kits {
 		for _, weapon := range kit.Weapons {
+			v.Blasts = v.Blasts || weapon.Blast != nil && weapon.Mends == nil
 			var aid float32
 			for b, health := range weapon.Mends {
 				aid += min(float32(health)/float32(r.Units[b].Health), 0.5) / float32(len(r.Units))

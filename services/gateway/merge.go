@@ -22,7 +22,7 @@ type choice struct {
 // while their units are free; the other units are matched to cells by their pulls.
 // The offers that take no unit's turn are given apart.
 func (t *turn) merge() (choices []choice, free []world.Offer) {
-	planned, reports := takePlans(t.shown, t.side, t.survey, t.refinement), slices.Concat(t.survey, t.refinement)
+	planned, reports := takePlans(t.rules, t.shown, t.side, t.survey, t.refinement), slices.Concat(t.survey, t.refinement)
 	if t.direction != nil {
 		return t.mergeDirected(planned, reports)
 	}
@@ -37,7 +37,7 @@ func complete(r *rules.Rules, w *world.World, side int32, choices []choice, repo
 	return keepLegal(r, w, side, choices)
 }
 
-func takePlans(w *world.World, side int32, waves ...[]*api.Report) (choices []choice) {
+func takePlans(r *rules.Rules, w *world.World, side int32, waves ...[]*api.Report) (choices []choice) {
 	type proposal struct {
 		*api.Plan
 		engine string
@@ -68,7 +68,7 @@ func takePlans(w *world.World, side int32, waves ...[]*api.Report) (choices []ch
 			if w.Forbids(&order) {
 				continue
 			}
-			if order.Unit != world.Nobody {
+			if order.Unit != world.Nobody && !r.LeavesFree(&order) {
 				taken[order.Unit] = true
 			}
 			choices = append(choices, choice{order, p.engine, reasons[i%len(reasons)], engine.Share(p.Plan, i, len(orders)), ""})

@@ -13,7 +13,7 @@ import (
 const patience = 25
 
 // openings are the cautions of the first turns tried, as multiples of the doctrine's.
-var openings = [...]float32{0.3, 2}
+var openings = [...]float32{0.3, 2, 20}
 
 // climb improves one turn by changing a few neighbours' orders at a time. A turn is judged by playing
 // it, then the enemy's best strikes, then ours.
@@ -21,6 +21,7 @@ type climb struct {
 	*sortie.Marshal
 	usual          sortie.Skills
 	reply, riposte float32
+	recall         bool
 	units          []int32 // the engaged ones, in the sequence of a riposte
 
 	best, trial []sortie.Step
@@ -33,7 +34,8 @@ type climb struct {
 func newClimb(s *sortie.Scene, p *doctrine.SortieParams, engaged []int32, rand search.Rand) *climb {
 	c := &climb{
 		Marshal: s.NewMarshal(skills(p)), usual: skills(p), reply: float32(p.Reply), riposte: float32(p.Riposte),
-		units: s.InTurn(engaged), redo: make([]bool, len(s.World.Units)),
+		recall: p.Recall > 0,
+		units:  s.InTurn(engaged), redo: make([]bool, len(s.World.Units)),
 	}
 	c.Rand = rand
 	c.best = c.Command(nil, c.units)
@@ -135,6 +137,9 @@ func (c *climb) reorder() {
 func (c *climb) judge() float32 {
 	now := c.Balance()
 	score := now + c.Placing(c.units)
+	if c.recall {
+		c.Recall()
+	}
 	c.Imagine(c.Enemies)
 	replied := c.Balance()
 	score += c.reply * (replied - now)

@@ -24,7 +24,7 @@ const (
 var Code = engine.Implement(doctrine.Sorties, survey, refine)
 
 func skills(p *doctrine.SortieParams) sortie.Skills {
-	return sortie.Skills{Judgement: p.Judgement > 0, Caution: float32(p.Caution), Focus: float32(p.Focus), Mend: p.Mend > 0}
+	return sortie.Skills{Judgement: p.Judgement > 0, Caution: float32(p.Caution), Focus: float32(p.Focus), Mend: p.Mend > 0, Protect: float32(p.Protect)}
 }
 
 // survey gives each engaged unit the order that looks best at once, and asks to think if there are any.
@@ -46,6 +46,7 @@ func survey(t *engine.Turn, p *doctrine.SortieParams) {
 	}
 	s.Free = slices.DeleteFunc(engaged, s.Recruits)
 	s.Aim(nil)
+	s.Discount(float32(p.Land))
 	s.Propose(t, s.NewMarshal(skills(p)).Command(nil, s.Free), sortie.FightTier)
 }
 
@@ -65,11 +66,16 @@ func odds(s *sortie.Scene, engaged []int32) float32 {
 // of the board, in the same plan, since every move depends on those before it.
 func refine(t *engine.Turn, p *doctrine.SortieParams) {
 	s := sortie.Open(t, sortie.FightTier)
+	s.Free = append(s.Free, s.Recruiters...)
 	s.Watch()
 	s.Aim(t.Survey)
+	s.Discount(float32(p.Land))
 	engaged, quiet := s.Split()
 	if len(engaged) == 0 {
 		return
+	}
+	if p.Ambush > 0 {
+		s.Anticipate(engaged)
 	}
 	climbs := make([]*climb, t.Budget.Width())
 	for lane := range climbs {

@@ -10,7 +10,6 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
 	"github.com/turnmesh/turnmesh/pkg/engine"
-	"github.com/turnmesh/turnmesh/pkg/search"
 	"github.com/turnmesh/turnmesh/pkg/sortie"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
@@ -36,8 +35,10 @@ type council struct {
 	leastPrize float32
 
 	census
-	cells []board.Cell
-	costs []float32
+	cells    []board.Cell
+	costs    []float32
+	bastions []board.Cell // of what the side loses without
+	scouted  []board.Cell // where scouts have been sent
 }
 
 func survey(t *engine.Turn, p *doctrine.DominionParams) {
@@ -50,6 +51,9 @@ func survey(t *engine.Turn, p *doctrine.DominionParams) {
 		c.Watch()
 	}
 	c.sendBuildersHome()
+	if p.Defend > 0 {
+		c.defend()
+	}
 	if p.Spread > 0 {
 		c.shareSites()
 	}
@@ -143,6 +147,8 @@ func (c *council) employ(unit int32) {
 		if c.Aid[u.Type] > 0 {
 			c.follow(unit)
 		}
+	case c.Defend > 0 && c.holdOut(unit):
+	case c.Scout > 0 && c.scout(unit):
 	case c.Hunt > 0 && c.World.MaySend(u, u.Cell) && c.Depot(unit) == board.Nowhere && c.Ward(unit) == world.Nobody && (c.mend(unit) || c.hunt(unit)):
 	default:
 		c.follow(unit)
@@ -201,27 +207,6 @@ func (c *council) hunt(unit int32) bool {
 		c.send(unit, w.Units[best].Cell, c.Worth[unit]*float32(c.Push), "hunt the "+c.Rules.Units[w.Units[best].Type].Name)
 	}
 	return best != world.Nobody
-}
-
-// explore sends a unit to ground that is near and long unseen.
-func (c *council) explore(unit int32) {
-	w, u := c.World, &c.World.Units[unit]
-	if w.Age == nil {
-		return
-	}
-	const samples = 64
-	rand := search.NewRand(uint64(u.ID), uint64(w.Turn/8)) // so that it keeps to its course for a while
-	best, most := board.Nowhere, float32(0)
-	for range samples {
-		to := board.Cell(rand.IntN(w.Board.Size))
-		gain := float32(w.Age[to]) / float32(4+w.Board.Steps(u.Cell, to))
-		if gain > most && c.Start.Gaits[u.Type].Costs[w.Terrain[to]] > 0 {
-			best, most = to, gain
-		}
-	}
-	if best != board.Nowhere {
-		c.send(unit, best, c.Worth[unit]*float32(c.Push), "scout")
-	}
 }
 
 // needsGround reports whether a unit builds only from certain terrain.
