@@ -43,7 +43,8 @@ func StartTracing(ctx context.Context, service string, log hclog.Logger) (stop f
 		if err != nil {
 			return nil, fmt.Errorf("OTEL_RESOURCE_ATTRIBUTES: %w", err)
 		}
-		options = []sdktrace.TracerProviderOption{sdktrace.WithBatcher(exporter), sdktrace.WithResource(self)}
+		batcher := &gatherer{SpanProcessor: sdktrace.NewBatchSpanProcessor(exporter)}
+		options = []sdktrace.TracerProviderOption{sdktrace.WithSpanProcessor(batcher), sdktrace.WithResource(self)}
 	}
 	provider := sdktrace.NewTracerProvider(options...)
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("tracing failed", "error", err) }))
