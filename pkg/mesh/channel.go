@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/fullstorydev/grpchan/inprocgrpc"
@@ -22,6 +23,28 @@ func NewChannel(log hclog.Logger) *Channel {
 	handling := handling{log}
 	c.WithCloner(encodingCloner{}).WithServerUnaryInterceptor(handling.unary).WithServerStreamInterceptor(handling.stream)
 	return c
+}
+
+// RegisterService adds a service.
+func (c *Channel) RegisterService(service *grpc.ServiceDesc, implementation any) {
+	roomy := *service
+	roomy.Methods = slices.Clone(service.Methods)
+	for i, method := range service.Methods {
+		roomy.Methods[i].Handler = func(server any, ctx context.Context, decode func(any) error, intercept grpc.UnaryServerInterceptor) (any, error) {
+			growStack(0)
+			return method.Handler(server, ctx, decode, intercept)
+		}
+	}
+	c.Channel.RegisterService(&roomy, implementation)
+}
+
+// growStack gives a call's new goroutine its stack in one step, while there is little to copy.
+// Doubling it again and again, deep in a handler, took an eighth of a short turn.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [10 << 10]byte
+	return frame[i]
 }
 
 // Invoke makes a unary call.
