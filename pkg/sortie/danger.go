@@ -13,8 +13,8 @@ const (
 	crowding = 0.5
 	// unseen is the share of its worth that a unit on open ground stands to lose to enemies in the fog.
 	unseen = 0.12
-	// huddling is what each friend next to it adds to that, as a share, where there are blasts.
-	huddling = 0.4
+	// huddling is what each friend next to it adds to that, as a share, where there are blasts. One a step further adds half.
+	huddling = 1
 )
 
 // menace is a link in a cell's list of the enemies that could strike it next turn.
@@ -150,9 +150,12 @@ func (m *Marshal) lurking(unit int32, c board.Cell, health int32) float32 {
 	if weapon := m.Rules.Kits[u.Type].Weapon; m.t.Shelters() && m.aims[unit].gain != 0 && weapon != nil && weapon.Mends == nil {
 		risk *= 1 - spared(m.t.Shelter(c, m.aims[unit].goal), weapon)
 	}
-	for i := 0; m.Blasts && i < w.Board.Ways; i++ {
-		if other := m.t.UnitAt(w.Board.Around(c)[i]); other != world.Nobody && other != unit && w.Units[other].Side == u.Side {
-			risk += huddling
+	if m.Blasts {
+		m.aimed = w.Board.AppendWithin(m.aimed[:0], c, board.Radius{Steps: 2})
+		for _, near := range m.aimed {
+			if other := m.t.UnitAt(near); other != world.Nobody && other != unit && w.Units[other].Side == u.Side {
+				risk += huddling / float32(max(w.Board.Steps(c, near), 1))
+			}
 		}
 	}
 	return unseen * risk * m.value(unit, health)

@@ -197,7 +197,8 @@ func (s *Scene) Recruits(unit int32) bool {
 	return s.Start.Builds && u.Acted == 0 && s.Affords(s.Rules.Kits[u.Type].Builder, *s.Rules.Purse(s.World, u))
 }
 
-// Split divides the free units into those that could strike now or be struck next turn, and the rest. It follows Watch.
+// Split divides the free units into those that could strike now, be struck next turn or boost one of
+// those, and the rest. It follows Watch.
 func (s *Scene) Split() (engaged, quiet []int32) {
 	m := s.NewMarshal(Skills{})
 	for _, unit := range s.Free {
@@ -207,5 +208,22 @@ func (s *Scene) Split() (engaged, quiet []int32) {
 			quiet = append(quiet, unit)
 		}
 	}
+	if fighters := engaged; s.Start.Boosts != nil {
+		quiet = slices.DeleteFunc(quiet, func(unit int32) bool {
+			joins := slices.ContainsFunc(fighters, func(friend int32) bool { return s.mightBoost(unit, friend) })
+			if joins {
+				engaged = append(engaged, unit)
+			}
+			return joins
+		})
+	}
 	return engaged, quiet
+}
+
+// mightBoost reports whether a unit could get near enough to boost a friend in this turn.
+func (s *Scene) mightBoost(unit, friend int32) bool {
+	t, u, other := s.Start, &s.World.Units[unit], &s.World.Units[friend]
+	return slices.ContainsFunc(t.Boosts[u.Type], func(boost rules.Boost) bool {
+		return s.World.Board.Steps(u.Cell, other.Cell) <= t.Steps(u)+t.Steps(other)+boost.Range.Extent()+world.Flag(boost.Enemies)
+	})
 }

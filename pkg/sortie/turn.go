@@ -95,6 +95,16 @@ func (m *Marshal) Recall() {
 	}
 }
 
+// Withdraw takes those of some units that decide the game out of what is imagined next, since they would not stay to be struck.
+func (m *Marshal) Withdraw(units []int32) {
+	for _, unit := range units {
+		if u := &m.t.World.Units[unit]; m.Vital(u) {
+			u.Age = 1
+			m.t.Lift(unit)
+		}
+	}
+}
+
 // Imagine plays a turn in which some units, of any sides, each make their best strike or capture.
 func (m *Marshal) Imagine(units []int32) {
 	w, skills := m.t.World, m.Skills
@@ -109,7 +119,7 @@ func (m *Marshal) Imagine(units []int32) {
 		m.t.Side = w.Units[unit].Side
 		if step := m.Choose(unit); !step.Holds() {
 			m.t.Force(&step.Order)
-		} else if m.advances != nil && m.advances[unit] != board.Nowhere && w.Units[unit].Health > 0 &&
+		} else if m.advances != nil && m.advances[unit] != board.Nowhere && w.Units[unit].Health > 0 && w.Units[unit].Cell == m.World.Units[unit].Cell &&
 			m.t.UnitAt(m.advances[unit]) == world.Nobody && m.t.Prize(unit, w.Units[unit].Cell) == nil {
 			m.t.Put(unit, m.advances[unit])
 		}

@@ -61,6 +61,41 @@ func TestChoicesAreTheLegalOrders(t *testing.T) {
 	}
 }
 
+func TestChoicesForecastBlastsPushesAndHealing(t *testing.T) {
+	game, err := games.Parse("blast", `
+rules:
+  topology: {shape: SHAPE_SQUARES}
+  unit_types:
+    - {name: pike, health: 10}
+    - name: mage
+      immobile: true
+      ammo: 3
+      weapon: {damage: 2, heals: true}
+      other_weapons: [{damage: 4, range: {steps: 3}, spends: 2, push: {}, blast: {any_cell: true}}]
+  phases: [{side_turn: {strike: {}}}]
+board: {rows: ["......."]}
+start: {units: [{type: mage, x: 1}, {type: pike, health: 9}, {type: pike, side: 1, x: 3}, {type: pike, side: 1, x: 5}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := (&Umpire{Game: game}).start(0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var texts []string
+	for _, c := range choicesAt(f.Rules, f.World(), 0, 1) {
+		texts = append(texts, c.Text)
+	}
+	if want := []string{
+		"Heal pike by about 1",
+		"Strike pike: deal about 4, take 0, and push it (uses 2 of 3 ammo)",
+		"Strike pike by a blast at 2,0: deal about 4, take 0, and push it (uses 2 of 3 ammo)",
+		"Strike pike by a blast at 4,0: deal about 4, take 0, and push it; enemy pike -4 (uses 2 of 3 ammo)",
+	}; !slices.Equal(texts, want) {
+		t.Errorf("got %q", texts)
+	}
+}
+
 func TestMovesArePlayedAgain(t *testing.T) {
 	for says, moves := range map[string][]string{
 		`"ask":{"url":"http://127.0.0.1:1/decide","side":1`: {advance, strike},

@@ -16,13 +16,13 @@ const patience = 25
 var openings = [...]float32{0.3, 2, 20}
 
 // climb improves one turn by changing a few neighbours' orders at a time. A turn is judged by playing
-// it, then the enemy's best strikes, then ours.
+// it, then the enemy's best strikes, then ours, and then the enemy's again.
 type climb struct {
 	*sortie.Marshal
-	usual          sortie.Skills
-	reply, riposte float32
-	recall         bool
-	units          []int32 // the engaged ones, in the sequence of a riposte
+	usual                     sortie.Skills
+	reply, riposte, rejoinder float32
+	recall                    bool
+	units                     []int32 // the engaged ones, in the sequence of a riposte
 
 	best, trial []sortie.Step
 	bestScore   float32
@@ -34,8 +34,8 @@ type climb struct {
 func newClimb(s *sortie.Scene, p *doctrine.SortieParams, engaged []int32, rand search.Rand) *climb {
 	c := &climb{
 		Marshal: s.NewMarshal(skills(p)), usual: skills(p), reply: float32(p.Reply), riposte: float32(p.Riposte),
-		recall: p.Recall > 0,
-		units:  s.InTurn(engaged), redo: make([]bool, len(s.World.Units)),
+		rejoinder: float32(p.Rejoinder), recall: p.Recall > 0,
+		units: s.InTurn(engaged), redo: make([]bool, len(s.World.Units)),
 	}
 	c.Rand = rand
 	c.best = c.Command(nil, c.units)
@@ -145,7 +145,13 @@ func (c *climb) judge() float32 {
 	score += c.reply * (replied - now)
 	if c.riposte > 0 {
 		c.Imagine(c.units)
-		score += c.riposte * (c.Balance() - replied)
+		riposted := c.Balance()
+		score += c.riposte * (riposted - replied)
+		if c.rejoinder > 0 {
+			c.Withdraw(c.units)
+			c.Imagine(c.Enemies)
+			score += c.rejoinder * (c.Balance() - riposted)
+		}
 	}
 	return score
 }

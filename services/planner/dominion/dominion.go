@@ -53,6 +53,7 @@ func survey(t *engine.Turn, p *doctrine.DominionParams) {
 	c.sendBuildersHome()
 	if p.Defend > 0 {
 		c.defend()
+		c.closeRanks()
 	}
 	if p.Spread > 0 {
 		c.shareSites()
