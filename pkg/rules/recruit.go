@@ -90,6 +90,7 @@ func (t *Theatre) recruit(builder *Builder, purse *int32, at board.Cell, a *worl
 	t.stepper.enlist(t.Side, a.Target, c)
 	unit := int32(len(t.World.Units) - 1)
 	t.World.Units[unit].Acted = world.Flag(!t.NewUnitsAct)
+	t.walk.fresh = false
 	t.noteBooster(unit)
 	t.lookOut()
 }

@@ -62,7 +62,7 @@ func (t *Theatre) Load(w *world.World, side int32) {
 		t.siteOn[w.Sites[i].Cell] = int32(i) + 1
 	}
 	s.locate()
-	t.boosters = t.boosters[:0]
+	t.boosters, t.walk.fresh = t.boosters[:0], false
 	for i := range w.Units {
 		u := &w.Units[i]
 		s.nextID = max(s.nextID, u.ID+1)
@@ -91,6 +91,7 @@ func (t *Theatre) SiteAt(c board.Cell) int32 { return t.siteOn[c] - 1 }
 
 // Lift takes a unit off the board, so that a search can ask what could happen without it.
 func (t *Theatre) Lift(unit int32) {
+	t.walk.fresh = false
 	if c := t.World.Units[unit].Cell; t.stepper.unitAt(c) == unit {
 		t.stepper.standing[c] = 0
 	}

@@ -15,7 +15,13 @@ type Roaming struct {
 	marks []mark // by cell
 	stamp uint32
 	queue []board.Cell
+
+	question roamer
+	fresh    bool // no unit has come or gone since it was answered
 }
+
+// roamer is a unit with some movement, as a side sees it.
+type roamer struct{ unit, steps, side int32 }
 
 type mark struct {
 	stamp       uint32
@@ -67,6 +73,11 @@ func (t *Theatre) Reach(unit int32) *Roaming {
 		steps = min(steps, u.StepsLeft)
 	}
 	w, k := t.World, &t.walk
+	question := roamer{unit, steps, t.Side}
+	if k.fresh && k.question == question { // as when an order is played straight after being chosen
+		return k
+	}
+	k.fresh, k.question = true, question
 	table, ways := w.Board.Table(), w.Board.Ways
 	gait := &t.Gaits[u.Type]
 	if k.stamp++; len(k.marks) != w.Board.Size || k.stamp == 0 {

@@ -23,16 +23,23 @@ type menace struct {
 	shelter     float32 // the share of its damage that the cell's shelter takes off, from the enemy's best side
 }
 
+// foe is what danger needs to know of an enemy: its rows of Dealt and Returned, and its type's health.
+type foe struct {
+	dealt, returned []float32
+	health          float32
+}
+
 // Watch works out which cells each enemy could strike next turn, were the side's free units out of its way.
 func (s *Scene) Watch() {
 	t, w := s.Start, s.World
-	s.menace = make([]int32, w.Board.Size)
+	s.menace, s.foes = make([]int32, w.Board.Size), make([]foe, len(w.Units))
 	for _, unit := range s.Free {
 		t.Lift(unit)
 	}
 	var cells []board.Cell
 	for _, enemy := range s.Enemies {
 		u := &w.Units[enemy]
+		s.foes[enemy] = foe{s.Deals(u), s.Returned[u.Type], float32(s.Rules.Units[u.Type].Health)}
 		for _, weapon := range s.Rules.Kits[u.Type].Weapons {
 			if weapon.Mends != nil || !s.Rules.Loaded(u, weapon) {
 				continue
@@ -120,22 +127,30 @@ func (m *Marshal) danger(unit int32, c board.Cell, health, wounded, woundedHealt
 	w := m.t.World
 	u := &w.Units[unit]
 	fitness := min(float32(health)/float32(m.Rules.Units[u.Type].Health), 1)
+	worth, sheltered := max(m.Worth[unit], tiny), m.t.Shelters() && !m.t.Gaits[u.Type].Flies
 	var worst, sum float32
 	for link := m.menace[c]; link != 0; link = m.menaces[link-1].next {
-		enemy := m.menaces[link-1].enemy
-		other, shelter := &w.Units[enemy], m.menaces[link-1].shelter
-		if shelter > 0 && m.t.Gaits[u.Type].Flies {
-			shelter = 0
-		}
-		left := other.Health
-		if enemy == wounded {
+		l := &m.menaces[link-1]
+		foe, left := &m.foes[l.enemy], w.Units[l.enemy].Health
+		if l.enemy == wounded {
 			left = woundedHealth
 		}
-		if left > 0 {
-			// What the enemy would lose by the attack is set against it.
-			net := m.Deals(other)[u.Type]*(1-shelter) - m.Returned[other.Type][u.Type]*m.Worth[enemy]/max(m.Worth[unit], tiny)*fitness
-			dealt := max(net, 0) * (1 - 2*m.Fades*(1-min(float32(left)/float32(m.Rules.Units[other.Type].Health), 1)))
-			worst, sum = max(worst, dealt), sum+dealt
+		if left <= 0 {
+			continue
+		}
+		dealt := foe.dealt[u.Type]
+		if sheltered {
+			dealt *= 1 - l.shelter
+		}
+		// What the enemy would lose by the attack is set against it.
+		if dealt -= foe.returned[u.Type] * m.Worth[l.enemy] / worth * fitness; dealt <= 0 {
+			continue
+		}
+		if health := float32(left); health < foe.health {
+			dealt *= 1 - 2*m.Fades*(1-health/foe.health)
+		}
+		if sum += dealt; dealt > worst {
+			worst = dealt
 		}
 	}
 	lost := (worst + crowding*(sum-worst)) * m.Exposure[u.Type][w.Terrain[c]] * float32(m.Rules.Units[u.Type].Health)
@@ -173,7 +188,7 @@ func (m *Marshal) peril(unit int32, c board.Cell, health, wounded, woundedHealth
 		l := &m.menaces[link-1]
 		other := &w.Units[l.enemy]
 		if l.enemy == wounded && woundedHealth > 0 || l.enemy != wounded && other.Health > 0 {
-			sum += m.Deals(other)[u.Type] * (1 - l.shelter)
+			sum += m.foes[l.enemy].dealt[u.Type] * (1 - l.shelter)
 		}
 	}
 	share := sum * m.Exposure[u.Type][w.Terrain[c]] * float32(m.Rules.Units[u.Type].Health) / float32(health)

@@ -210,7 +210,7 @@ func (m *Marshal) standing(unit int32, c board.Cell, health, wounded, woundedHea
 	if m.Caution > 0 && m.World.Age != nil {
 		gain -= m.Caution * m.lurking(unit, c, health)
 	}
-	if m.Protect > 0 && m.menace[c] != 0 {
+	if m.Protect > 0 && m.Vital(&m.World.Units[unit]) {
 		gain -= m.peril(unit, c, health, wounded, woundedHealth)
 	}
 	return gain

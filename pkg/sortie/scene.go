@@ -41,6 +41,7 @@ type Scene struct {
 	aims     []aim
 	berths   []bool  // by cell: a unit that stops here is in the way of a build, or of a unit directed here
 	menace   []int32 // by cell: 1 + the index of its first link
+	foes     []foe   // by unit
 	menaces  []menace
 	advances []board.Cell // by unit: where an enemy that is closing in goes if it has nothing to strike, or nil
 }
