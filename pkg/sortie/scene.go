@@ -29,6 +29,8 @@ type Scene struct {
 	Free []int32
 	// Recruiters lists those that have only built, and so could be given another.
 	Recruiters []int32
+	// Spent lists those that have had their turn, as when the side is asked again.
+	Spent []int32
 	// Enemies lists the enemies in view or lately seen, in the sequence in which they are expected to act.
 	Enemies []int32
 	// Worth is what each unit is worth unhurt, and Prize what each site is worth to its owner.
@@ -65,6 +67,8 @@ func NewScene(r *rules.Rules, w *world.World, side int32, given []world.Order) *
 			} else {
 				s.Free = append(s.Free, i)
 			}
+		case u.Side == side && (u.Acted != 0 || committed[i]):
+			s.Spent = append(s.Spent, i)
 		case t.Foes(side, u.Side) && (u.Age <= freshMemory || r.Units[u.Type].Immobile):
 			s.Enemies = append(s.Enemies, i)
 		}

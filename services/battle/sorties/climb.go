@@ -22,7 +22,8 @@ type climb struct {
 	usual                     sortie.Skills
 	reply, riposte, rejoinder float32
 	recall                    bool
-	units                     []int32 // the engaged ones, in the sequence of a riposte
+	units                     []int32 // the engaged ones
+	army                      []int32 // those and the ones that have had their turn, in the sequence of a riposte
 
 	best, trial []sortie.Step
 	bestScore   float32
@@ -35,7 +36,7 @@ func newClimb(s *sortie.Scene, p *doctrine.SortieParams, engaged []int32, rand s
 	c := &climb{
 		Marshal: s.NewMarshal(skills(p)), usual: skills(p), reply: float32(p.Reply), riposte: float32(p.Riposte),
 		rejoinder: float32(p.Rejoinder), recall: p.Recall > 0,
-		units: s.InTurn(engaged), redo: make([]bool, len(s.World.Units)),
+		units: s.InTurn(engaged), army: s.InTurn(slices.Concat(engaged, s.Spent)), redo: make([]bool, len(s.World.Units)),
 	}
 	c.Rand = rand
 	c.best = c.Command(nil, c.units)
@@ -144,11 +145,11 @@ func (c *climb) judge() float32 {
 	replied := c.Balance()
 	score += c.reply * (replied - now)
 	if c.riposte > 0 {
-		c.Imagine(c.units)
+		c.Imagine(c.army)
 		riposted := c.Balance()
 		score += c.riposte * (riposted - replied)
 		if c.rejoinder > 0 {
-			c.Withdraw(c.units)
+			c.Withdraw(c.army)
 			c.Imagine(c.Enemies)
 			score += c.rejoinder * (c.Balance() - riposted)
 		}

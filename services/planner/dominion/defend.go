@@ -8,12 +8,8 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
-const (
-	// alarm is how much harder than usual a unit pushes when it is called back.
-	alarm = 2
-	// mostInRank is the largest army that moves as one.
-	mostInRank = 16
-)
+// alarm is how much harder than usual a unit pushes when it is called back.
+const alarm = 2
 
 // defend calls units back against the enemies that are within two turns of the only unit or site that the side loses without.
 func (c *council) defend() {
@@ -80,32 +76,4 @@ func (c *council) holdOut(unit int32) bool {
 	}
 	c.send(unit, post, c.Worth[unit]*float32(c.Push)/2, "hold out")
 	return true
-}
-
-// closeRanks keeps together an army that cannot be replaced and cannot see its enemy, where sites are too few to need it
-// spread. All go for the enemies that are known or, with none, for one site.
-func (c *council) closeRanks() {
-	w, army := c.World, c.World.UnitsOf(c.Side)
-	if w.Age == nil || c.Start.Builds || 2*len(w.Sites) > len(army) || len(army) > mostInRank {
-		return
-	}
-	best, least := board.Nowhere, int32(math.MaxInt32)
-	for i := range w.Sites {
-		at, steps, takers := w.Sites[i].Cell, int32(0), false
-		for _, unit := range army {
-			steps, takers = steps+w.Board.Steps(w.Units[unit].Cell, at), takers || c.Start.Prize(unit, at) != nil
-		}
-		if takers && steps < least {
-			best, least = at, steps
-		}
-	}
-	for _, unit := range c.Free {
-		u := &w.Units[unit]
-		if c.directed[unit] || c.Vital(u) || !w.MaySend(u, u.Cell) || c.Ward(unit) != world.Nobody || c.Depot(unit) != board.Nowhere {
-			continue
-		}
-		if !c.hunt(unit) && best != board.Nowhere && w.MaySend(u, best) {
-			c.send(unit, best, 2*c.Worth[unit]*float32(c.Push), "advance together")
-		}
-	}
 }

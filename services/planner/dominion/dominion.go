@@ -53,7 +53,6 @@ func survey(t *engine.Turn, p *doctrine.DominionParams) {
 	c.sendBuildersHome()
 	if p.Defend > 0 {
 		c.defend()
-		c.closeRanks()
 	}
 	if p.Spread > 0 {
 		c.shareSites()
