@@ -17,10 +17,10 @@ type SortieParams struct {
 	Reply     float64 `param:"reply 0 2"`     // in search, how much the enemy's reply counts
 	Riposte   float64 `param:"riposte 0 2"`   // and our strikes after that; 0 does not look so far
 	Rejoinder float64 `param:"rejoinder 0 2"` // and the enemy's after those; likewise
-	Protect float64 `param:"protect 0 2"` // skill: how much the risk of losing a unit that decides the game counts
-	Ambush float64 `param:"ambush 0 1"` // skill: in search, enemies that have been closing in keep coming, so it can pay to wait
-	Recall float64 `param:"recall 0 1"` // skill: in search, enemies that have just gone out of sight reply too
-	Land float64 `param:"land 0 2"` // what a site counts for to a unit in a fight, as a share of its full worth
+	Protect   float64 `param:"protect 0 2"`   // skill: how much the risk of losing a unit that decides the game counts
+	Ambush    float64 `param:"ambush 0 1"`    // skill: in search, enemies that have been closing in keep coming, so it can pay to wait
+	Recall    float64 `param:"recall 0 1"`    // skill: in search, enemies that have just gone out of sight reply too
+	Land      float64 `param:"land 0 2"`      // what a site that falls at once counts for to a unit in a fight, as a share of its full worth
 }
 
 // Sorties fights a side's whole turn: who strikes whom, from where, and in what sequence.
@@ -43,8 +43,8 @@ type DominionParams struct {
 	Hunt     float64 `param:"hunt 0 1"`     // skill: send fighters at what they beat and at what takes our sites
 	Counters float64 `param:"counters 0 1"` // skill: build against the enemy's army, rather than for any army
 	Thrift   float64 `param:"thrift 0 1"`   // skill: what money kept is worth, beside money well spent
-	Defend float64 `param:"defend 0 4"` // skill: units called back for each enemy near what the side loses without
-	Scout float64 `param:"scout 0 1"` // skill: under fog, spare units fan out to where there is most to discover
+	Defend   float64 `param:"defend 0 4"`   // skill: units called back for each enemy near what the side loses without
+	Scout    float64 `param:"scout 0 1"`    // skill: under fog, spare units fan out to where there is most to discover
 	Push     float64 `param:"push 0 1"`     // the share of its worth that a fighter gains by a turn's advance
 	Mass     float64 `param:"mass 0 2"`     // how much builds favour many cheap units over few dear ones
 }

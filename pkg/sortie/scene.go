@@ -144,17 +144,23 @@ func (s *Scene) appraise() {
 	}
 }
 
-// Discount scales what sites are worth to the units in a fight, winning outright aside. Whoever takes
-// one is unlikely to keep it without winning the fight, unless the game is about to end. It follows Aim.
+// Discount scales what sites that fall at once are worth to the units in a fight, winning outright aside. Whoever
+// takes one is unlikely to keep it without winning the fight, unless the game is about to end. It follows Aim.
 func (s *Scene) Discount(share float32) {
 	if limit := s.Rules.TurnLimit(); share == 1 || limit > 0 && s.World.Turn >= limit-1 {
 		return
 	}
-	for i := range s.Prize {
-		s.Prize[i] = s.decides[i] + share*(s.Prize[i]-s.decides[i])
+	fleeting := func(site int32) bool {
+		capture := s.Start.Captures[s.World.Sites[site].Type]
+		return capture == nil || capture.Points <= 1 || s.decides[site] > 0
+	}
+	for i := range int32(len(s.Prize)) {
+		if fleeting(i) {
+			s.Prize[i] = s.decides[i] + share*(s.Prize[i]-s.decides[i])
+		}
 	}
 	for _, unit := range s.Free {
-		if a := &s.aims[unit]; a.gain != 0 && s.Start.Prize(unit, a.goal) != nil && s.Stakes[s.Side].Deadline == 0 {
+		if a := &s.aims[unit]; a.gain != 0 && s.Start.Prize(unit, a.goal) != nil && fleeting(s.Start.SiteAt(a.goal)) && s.Stakes[s.Side].Deadline == 0 {
 			a.gain *= share
 		}
 	}
