@@ -9,24 +9,25 @@ var needSideTurn = Need{"a side_turn phase", func(r *rules.Rules) bool { return 
 
 // SortieParams tunes Sorties. A skill is off at 0.
 type SortieParams struct {
-	Search    float64 `param:"search 0 1"`    // skill: improve the whole turn against the enemy's reply
-	Judgement float64 `param:"judgement 0 1"` // skill: weigh strikes, captures and moves together, not in that order
-	Caution   float64 `param:"caution 0 2"`   // skill: how much the enemy's next strikes count against a cell
-	Focus     float64 `param:"focus 0 1"`     // skill: the share of a unit's worth that goes only when it dies
-	Mend      float64 `param:"mend 0 1"`      // skill: wounded units value the sites that heal
-	Reply     float64 `param:"reply 0 2"`     // in search, how much the enemy's reply counts
-	Riposte   float64 `param:"riposte 0 2"`   // and our strikes after that; 0 does not look so far
-	Rejoinder float64 `param:"rejoinder 0 2"` // and the enemy's after those; likewise
-	Protect   float64 `param:"protect 0 2"`   // skill: how much the risk of losing a unit that decides the game counts
-	Ambush    float64 `param:"ambush 0 1"`    // skill: in search, enemies that have been closing in keep coming, so it can pay to wait
-	Recall    float64 `param:"recall 0 1"`    // skill: in search, enemies that have just gone out of sight reply too
-	Land      float64 `param:"land 0 2"`      // what a site that falls at once counts for to a unit in a fight, as a share of its full worth
+	Search     float64 `param:"search 0 1"`     // skill: improve the whole turn against the enemy's reply
+	Judgement  float64 `param:"judgement 0 1"`  // skill: weigh strikes, captures and moves together, not in that order
+	Caution    float64 `param:"caution 0 2"`    // skill: how much the enemy's next strikes count against a cell
+	Focus      float64 `param:"focus 0 1"`      // skill: the share of a unit's worth that goes only when it dies
+	Mend       float64 `param:"mend 0 1"`       // skill: wounded units value the sites that heal
+	Reply      float64 `param:"reply 0 2"`      // in search, how much the enemy's reply counts
+	Riposte    float64 `param:"riposte 0 2"`    // and our strikes after that; 0 does not look so far
+	Rejoinder  float64 `param:"rejoinder 0 2"`  // and the enemy's after those; likewise
+	Protect    float64 `param:"protect 0 2"`    // skill: how much the risk of losing a unit that decides the game counts
+	Ambush     float64 `param:"ambush 0 1"`     // skill: in search, enemies that have been closing in keep coming, so it can pay to wait
+	Recall     float64 `param:"recall 0 1"`     // skill: in search, enemies that have just gone out of sight reply too
+	Impatience float64 `param:"impatience 0 4"` // how fast a stand-off that waiting would not win makes the search bolder
+	Land       float64 `param:"land 0 2"`       // what a site that falls at once counts for to a unit in a fight, as a share of its full worth
 }
 
 // Sorties fights a side's whole turn: who strikes whom, from where, and in what sequence.
 var Sorties = register(Policy{
 	Engine: Battle, Name: "sorties", Auto: 2, Needs: []Need{needSideTurn},
-	Params: SortieParams{Search: 1, Judgement: 1, Caution: 0.5, Focus: 0.35, Mend: 1, Reply: 0.8, Riposte: 0.6, Rejoinder: 0.4, Protect: 0.3, Ambush: 1, Recall: 1, Land: 0.25},
+	Params: SortieParams{Search: 1, Judgement: 1, Caution: 0.5, Focus: 0.35, Mend: 1, Reply: 0.8, Riposte: 0.6, Rejoinder: 0.4, Protect: 0.3, Ambush: 1, Recall: 1, Impatience: 1, Land: 0.25},
 })
 
 // MarchParams tunes Marches.

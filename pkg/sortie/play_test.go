@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 
+	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/arena"
@@ -76,5 +77,13 @@ func TestAutoPlaysEveryStyleLegallyAndBeatsGreedy(t *testing.T) {
 				t.Errorf("auto lost in both seats: %+v, %+v", first, second)
 			}
 		})
+	}
+}
+
+func TestAStandOffThatWouldEndInADrawIsBroken(t *testing.T) {
+	file := load(t, "../../examples/duel/game.yaml")
+	for seat := range 2 {
+		result := stage.Open(t, file).Seat(seat, "hard", 200).Seat(1-seat, "normal", 0).Play(200).Result()
+		stage.Equal(t, "the rank of the side that waits too", result.Ranks[1-seat], 1)
 	}
 }

@@ -29,6 +29,7 @@ func skills(p *doctrine.SortieParams) sortie.Skills {
 
 // survey gives each engaged unit the order that looks best at once, and asks to think if there are any.
 func survey(t *engine.Turn, p *doctrine.SortieParams) {
+	noteCalm(t)
 	s := sortie.Open(t, sortie.FightTier)
 	s.Watch()
 	for c := range board.Cell(t.World.Board.Size) {
@@ -77,6 +78,7 @@ func refine(t *engine.Turn, p *doctrine.SortieParams) {
 	if p.Ambush > 0 {
 		s.Anticipate(engaged)
 	}
+	p = emboldened(t, p)
 	climbs := make([]*climb, t.Budget.Width())
 	for lane := range climbs {
 		climbs[lane] = newClimb(s, p, engaged, search.NewRand(t.Seed, uint64(lane)))
