@@ -179,12 +179,12 @@ func (b *Budget) work(first, stride int, weights []int, quotas []int64, step fun
 			}
 		}
 		spent := time.Since(start)
-		if next < 0 || spent >= limit || spent-away >= share {
+		if next < 0 || spent >= limit || spent-away >= share || quotas == nil && b.settled.Load() {
 			return
 		}
 		if spent-yielded >= yieldEvery {
 			yielded = spent
-			if runtime.Gosched(); b.abandoned() || quotas == nil && b.settled.Load() {
+			if runtime.Gosched(); b.abandoned() {
 				return
 			}
 			if crowd := int(waiting.Load()); quotas == nil && crowd > cap(cores()) {

@@ -92,3 +92,10 @@ func TestSearchesThatLastUntilTheirDeadlineTakeTurns(t *testing.T) {
 		t.Errorf("only %d of %d searches had a core", begun.Load(), searches)
 	}
 }
+
+func TestASettledSearchCountsNoMoreIterations(t *testing.T) {
+	budget := search.NewBudget(t.Context(), &api.Allowance{Think: durationpb.New(time.Minute)})
+	if budget.Run([]int{1}, func(int) { budget.Settle() }); budget.Done()[0] != 1 {
+		t.Errorf("it ran %v", budget.Done())
+	}
+}
