@@ -95,7 +95,7 @@ func (c *Catalog) checkUnit(b *board.Board, u *Unit) error {
 		return fault.At("lands_in", "no link from its node to toward takes %d turns or more", u.LandsIn)
 	}
 	// Every unit passes here on each hop, so the usual case is told at a glance, with narrower bounds than those below.
-	if uint32(u.Side) < MaxSides && uint32(u.Age) <= NeverSeen && uint32(u.Retaliated|(u.Morale+32)) < 64 &&
+	if uint32(u.Side) < MaxSides && uint32(u.Age) <= NeverSeen && uint32(u.Retaliated|u.StepsLeft|(u.Morale+32)) < 64 &&
 		uint32((u.Count-1)|(u.Health-1)|u.MoveWait|u.ActWait|u.Money|u.Still|u.ShotsUsed|u.FullCount|u.Lull) < MaxCount/2 {
 		return nil
 	}
