@@ -53,7 +53,7 @@ func server(l *lab) (*venue, error) { return onThreads(runtime.GOMAXPROCS(0))(l)
 func onThreads(threads int) arrangement {
 	return func(l *lab) (*venue, error) {
 		return shared(l, fmt.Sprint("server ", threads), func() (*venue, error) {
-			c, err := l.serve(nil, "serve", "--log-level=error", "--sidecar", "--threads", strconv.Itoa(threads))
+			c, err := l.serve(nil, slices.Concat(serveCommand, sidecarOn(threads))...)
 			if err != nil {
 				return nil, err
 			}
@@ -65,6 +65,10 @@ func onThreads(threads int) arrangement {
 // serveCommand starts a real service, when followed by its name.
 var serveCommand = []string{"serve", "--log-level=error"}
 
+func sidecarOn(threads int) []string {
+	return []string{"--sidecar", "--threads", strconv.Itoa(threads)}
+}
+
 // four is each service in a process of its own.
 func four(l *lab) (*venue, error) {
 	return shared(l, "four", func() (*venue, error) { return l.cluster(nil, serveCommand, serveCommand) })
@@ -72,7 +76,7 @@ func four(l *lab) (*venue, error) {
 
 // cluster starts three engines by one command, and their gateway by another.
 func (l *lab) cluster(env, gatewayCommand, engineCommand []string) (*venue, error) {
-	sidecar := []string{"--sidecar", "--threads", strconv.Itoa(runtime.GOMAXPROCS(0))}
+	sidecar := sidecarOn(runtime.GOMAXPROCS(0))
 	gatewayArgs := slices.Concat(gatewayCommand, sidecar, []string{"gateway"})
 	var engines []*child
 	for _, name := range doctrine.Engines {

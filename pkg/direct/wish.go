@@ -149,10 +149,7 @@ func (r *reader) target(id int32) (int32, error) {
 // find gives the index of the unit with an id. One that is not known may have just died, which is no mistake.
 func (r *reader) find(id int32) int32 {
 	if r.byID == nil {
-		r.byID = make(map[int32]int32, len(r.world.Units))
-		for i := range r.world.Units {
-			r.byID[r.world.Units[i].ID] = int32(i)
-		}
+		r.byID = r.world.UnitsByID()
 	}
 	if unit, known := r.byID[id]; known {
 		return unit

@@ -33,6 +33,14 @@ type Falloff struct {
 	Factor float64
 }
 
+// between is what damage is multiplied by from one cell to another. The falloff may be nil.
+func (f *Falloff) between(b *board.Board, from, to board.Cell) float64 {
+	if f == nil || b.Within(from, to, f.Beyond) {
+		return 1
+	}
+	return f.Factor
+}
+
 // Matchup is the damage that one unit type does to another. The zero value does none.
 type Matchup struct {
 	low, high float64 // of one creature, with its bonuses
@@ -187,9 +195,7 @@ func (r *Rules) Damage(attacker, victim *world.Unit) int32 {
 // damage rolls one strike by an armed unit.
 func (s *Stepper) damage(attacker, victim *world.Unit) int32 {
 	weapon, factor := s.rules.Kits[attacker.Type].Weapon, s.world.StatsOf(attacker).DamageFactor()
-	if far := weapon.Falloff; far != nil && !s.world.Board.Within(attacker.Cell, victim.Cell, far.Beyond) {
-		factor *= far.Factor
-	}
+	factor *= weapon.Falloff.between(s.world.Board, attacker.Cell, victim.Cell)
 	low, high := weapon.matchups[victim.Type].Range(attacker.Count, factor)
 	return roll(s.dice, low, high)
 }

@@ -93,7 +93,7 @@ func (t *Theatre) Prize(unit int32, c board.Cell) *Capture {
 		return nil
 	}
 	u, site := &t.World.Units[unit], &t.World.Sites[t.SiteAt(c)]
-	if capture := t.Captures[site.Type]; capture != nil && capture.By[u.Type] && (site.Side == world.Nobody || t.Foes(u.Side, site.Side)) {
+	if capture := t.Captures[site.Type]; capture != nil && capture.By[u.Type] && t.Foes(u.Side, site.Side) {
 		return capture
 	}
 	return nil

@@ -60,9 +60,7 @@ func (t *Theatre) Exchange(unit int32, from board.Cell, weapon *Weapon, victim i
 			a.health = t.volley(left.supporter, units[left.supporter].Cell, left.support, Effect{unit, a.health, from}, left.support.AnswerFactor, dice)
 		}
 	}
-	if far := weapon.Falloff; far != nil && !t.World.Board.Within(from, b.unit.Cell, far.Beyond) {
-		a.factor *= far.Factor
-	}
+	a.factor *= weapon.Falloff.between(t.World.Board, from, b.unit.Cell)
 	if strike.flanking > 0 {
 		a.factor *= 1 + float64(strike.flanking*t.flankers(unit, victim))
 	}
@@ -103,9 +101,7 @@ func (t *Theatre) volley(unit int32, from board.Cell, weapon *Weapon, victim Eff
 	t.square(&a, &t.World.Units[unit], from)
 	t.square(&b, &t.World.Units[victim.Unit], victim.Cell)
 	a.weapon, a.blows, a.factor, b.health = weapon, weapon.Blows, a.factor*factor, victim.Health
-	if far := weapon.Falloff; far != nil && !t.World.Board.Within(from, victim.Cell, far.Beyond) {
-		a.factor *= far.Factor
-	}
+	a.factor *= weapon.Falloff.between(t.World.Board, from, victim.Cell)
 	if t.modified {
 		t.modify(&a, &b)
 	}

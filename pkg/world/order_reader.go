@@ -19,9 +19,8 @@ type OrderReader struct {
 
 // OrderReader prepares to read a side's orders.
 func (c *Catalog) OrderReader(w *World, side int32) *OrderReader {
-	r := &OrderReader{c, w, make(map[int32]int32, len(w.Units)), map[board.Cell]int32{}}
+	r := &OrderReader{c, w, w.UnitsByID(), map[board.Cell]int32{}}
 	for i, u := range w.Units {
-		r.byID[u.ID] = int32(i)
 		if u.Side != side || u.LandsIn > 1 {
 			continue
 		}

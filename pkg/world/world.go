@@ -132,6 +132,15 @@ func (w *World) UnitsOf(side int32) []int32 {
 	return own
 }
 
+// UnitsByID gives each unit's index by its id.
+func (w *World) UnitsByID() map[int32]int32 {
+	byID := make(map[int32]int32, len(w.Units))
+	for i := range w.Units {
+		byID[w.Units[i].ID] = int32(i)
+	}
+	return byID
+}
+
 // InView reports whether a cell can be seen now.
 func (w *World) InView(c board.Cell) bool { return w.Age == nil || w.Age[c] == 0 }
 

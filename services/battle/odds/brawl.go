@@ -36,15 +36,12 @@ func newBrawl(b *bout) *brawl {
 	w := b.start
 	f := &brawl{
 		bout: b, field: path.NewField(w.Board, w.Terrain, b.rules.Walls()), outnumber: rules.Find[*rules.Outnumber](b.rules),
-		moves: b.rules.Allows(world.Move), taken: make([]bool, w.Board.Size), index: map[int32]int32{},
+		moves: b.rules.Allows(world.Move), taken: make([]bool, w.Board.Size), index: w.UnitsByID(),
 	}
 	for _, site := range w.Sites {
 		if b.rules.Sites[site.Type].Blocks {
 			f.field.Block(site.Cell)
 		}
-	}
-	for i, u := range w.Units {
-		f.index[u.ID] = int32(i)
 	}
 	if f.moves && b.rules.Allows(world.Strike) {
 		f.commander = fight.NewStats(b.rules).NewCommander(w)

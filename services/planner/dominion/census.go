@@ -27,7 +27,7 @@ func (c *council) muster() {
 	for i := range w.Sites {
 		site := &w.Sites[i]
 		by := c.Start.Captures[site.Type]
-		if by == nil || site.Side != world.Nobody && !c.Start.Foes(c.Side, site.Side) {
+		if by == nil || !c.Start.Foes(c.Side, site.Side) {
 			continue
 		}
 		share := float32(0.25) // of the enemy's sites, and half of the others, may be ours one day
