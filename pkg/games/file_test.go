@@ -101,7 +101,11 @@ func TestMistakesAreReportedByLine(t *testing.T) {
 		{"[{no_units: true}]", "{no_units: true}", "bees:16: rules.victory.defeats: write a list"},
 		{"{steps: 2}", "2", "bees:4: rules.unit_types[0].sight: write fields here"},
 		{`"..#.....#."`, "#.#.....#.", "bees:19: board.rows[0]: there is no value; put text in quotes"},
-		{"  fog", "\tfog", "line 8"},
+		{"  fog", "\tfog", "bees:8: this line is indented with a tab"},
+		{"  fog", "\u00a0\u00a0fog", "bees:8: this line has a no-break space"},
+		{"cost: 1", "cost:\u00a01", "bees:4: this line has a no-break space"},
+		{bees, "```yaml\n" + bees + "```\n", "bees:1: this is a Markdown fence"},
+		{bees, bees + "```\n", "bees:27: this is a Markdown fence"},
 		{"start:", "---\nstart:", "bees:21: a second document"},
 		{bees, "# nothing\n", "bees: the file is empty"},
 
@@ -116,6 +120,14 @@ func TestMistakesAreReportedByLine(t *testing.T) {
 	} {
 		_, err := start(strings.Replace(bees, c.old, c.new, 1))
 		wantError(t, err, c.want)
+	}
+}
+
+func TestOddSpacesAreNotBlamedWhereTheyAreAllowed(t *testing.T) {
+	for _, text := range []string{"{\n\t\"rules\": {}\n}", "name: \"a\u00a0b\" # c\u00a0d\n"} {
+		if line, advice := games.FindStray(text); line != 0 {
+			t.Errorf("%q: line %d: %s", text, line, advice)
+		}
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // syntaxAdvice covers the usual causes, which the YAML library's messages do not name.
-const syntaxAdvice = "look there for a tab or a no-break space, uneven indentation, an unclosed bracket, or a symbol such as % or ` that needs quotes"
+const syntaxAdvice = "look there for uneven indentation, an odd space, an unclosed bracket, or a symbol such as % or ` that needs quotes"
 
 // Source is the text that a message came from. It finds the line of a mistake.
 type Source struct {
@@ -34,6 +34,34 @@ func ReadMessage(path string, into proto.Message) (*Source, error) {
 
 // ParseMessage fills a message from YAML or JSON text. Errors begin with the name and a line.
 func ParseMessage(name, text string, into proto.Message) (*Source, error) {
+	source, err := parseMessage(name, text, into)
+	if err != nil {
+		if line, advice := FindStray(text); line > 0 {
+			return nil, fmt.Errorf("%s:%d: %s", name, line, advice)
+		}
+	}
+	return source, err
+}
+
+// FindStray gives the first line of YAML that pasting or an editor has spoilt, or 0. It is for text that failed to load.
+func FindStray(text string) (line int, advice string) {
+	isJSON := strings.HasPrefix(strings.TrimSpace(text), "{")
+	for whole := range strings.Lines(text) {
+		line++
+		bare := whole[:strings.IndexAny(whole+"#", `#"'`)] // comments and quotes may hold anything
+		switch bare = strings.TrimLeft(bare, " "); {
+		case strings.HasPrefix(bare, "```"):
+			return line, "this is a Markdown fence; keep only what is between the fences"
+		case strings.Contains(bare, "\u00a0"):
+			return line, "this line has a no-break space; use plain spaces"
+		case strings.HasPrefix(bare, "\t") && !isJSON:
+			return line, "this line is indented with a tab; use spaces"
+		}
+	}
+	return 0, ""
+}
+
+func parseMessage(name, text string, into proto.Message) (*Source, error) {
 	var document, extra yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {

@@ -68,6 +68,9 @@ func ParseArmies(text string) (*Armies, error) {
 	armies, decoder := new(Armies), yaml.NewDecoder(strings.NewReader(text))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(armies); err != nil && !errors.Is(err, io.EOF) {
+		if line, advice := games.FindStray(text); line > 0 {
+			err = fmt.Errorf("line %d: %s", line, advice)
+		}
 		return nil, err
 	}
 	_, _, err := armies.Deploy()
