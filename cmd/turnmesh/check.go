@@ -32,7 +32,8 @@ func (c *checkCmd) Run(_ context.Context, std *streams) error {
 	w, rules := referee.World(), referee.Match(0).GetRules()
 	fmt.Fprintf(std.out, "%s is sound: %d phases, %d cells, %d sides, %d units, %d sites.\n",
 		c.Game, len(rules.GetPhases()), w.Board.Size, len(w.Sides), len(w.Units), len(w.Sites))
-	if victory := rules.GetVictory(); victory.GetTurnLimit() == 0 && len(victory.GetDefeats()) == 0 {
+	bySpeed := rules.GetPhases()[0].GetInitiative() != nil // which has a defeat of its own
+	if victory := rules.GetVictory(); victory.GetTurnLimit() == 0 && len(victory.GetDefeats()) == 0 && !bySpeed {
 		fmt.Fprintln(std.out, "It never ends: give rules.victory a turn_limit or defeats.")
 	}
 	if c.Transitions != "" {

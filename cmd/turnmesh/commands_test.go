@@ -147,8 +147,17 @@ func TestDocumentedFilesAreSound(t *testing.T) {
 		t.Errorf("got %s", out)
 	}
 	page, _ := os.ReadFile("../../docs/game-files.md")
-	example := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindSubmatch(page)[1]
-	output(t, "play "+tempFile(t, "bees.yaml", string(example))+" --turns 10"+repeatable)
+	examples := regexp.MustCompile("(?s)```yaml\n(rules:.*?)```").FindAllSubmatch(page, -1)
+	if len(examples) < 2 {
+		t.Fatalf("found %d whole games", len(examples))
+	}
+	for _, example := range examples {
+		game := tempFile(t, "game.yaml", string(example[1]))
+		output(t, "play "+game+" --turns 10"+repeatable)
+		if out := output(t, "check "+game); strings.Contains(out, "never ends") {
+			t.Errorf("got %s", out)
+		}
+	}
 }
 
 func TestMistakesOnTheCommandLine(t *testing.T) {
