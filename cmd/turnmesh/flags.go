@@ -119,7 +119,7 @@ func (f *matchFlags) arena(ctx context.Context, std *streams, gameName string) (
 // seriesFlags are shared by the commands that play many matches.
 type seriesFlags struct {
 	matchFlags
-	Map  fileList `help:"Play these maps in turn. Left out, maps are generated." placeholder:"FILE..."`
+	Map  fileList `help:"Play these maps in turn. Left out, the game's own, or generated ones." placeholder:"FILE..."`
 	Jobs uint8    `default:"1" help:"Matches to play at once." placeholder:"N"`
 }
 

@@ -20,7 +20,7 @@ type loadCmd struct {
 	Rate     float64       `default:"2" placeholder:"N" help:"Turns a second in each game (default: ${default}). 0 plays without a pause."`
 	Duration time.Duration `placeholder:"TIME" help:"Stop after this long. With neither this nor --turns, 30s."`
 	Turns    uint32        `placeholder:"N" help:"Stop after this many answers in all."`
-	Map      fileList      `placeholder:"FILE..." help:"Play these two-sided maps in turn. Left out, maps are generated."`
+	Map      fileList      `placeholder:"FILE..." help:"Play these two-sided maps in turn. Left out, the game's own, or generated ones."`
 	Doctrine string        `default:"auto" placeholder:"NAME|FILE" help:"Plays every seat."`
 	Seed     uint64        `default:"1" placeholder:"N" help:"Seeds maps, dice and players."`
 	JSON     bool          `help:"Print the result as one line of JSON."`

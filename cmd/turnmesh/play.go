@@ -18,7 +18,7 @@ var _ = command[playCmd]("play", "Play one match, and print its result and each 
 type playCmd struct {
 	Game     string   `arg:"" default:"ants" help:"A built-in game (${games}) or a game file."`
 	Players  []string `arg:"" optional:"" name:"player" help:"By seat: ${doctrines}, exec:COMMAND, or an http:// address."`
-	Map      string   `help:"The map. Left out, one is generated." placeholder:"FILE"`
+	Map      string   `help:"The map. Left out, it is the game's own, or a generated one." placeholder:"FILE"`
 	Doctrine string   `default:"auto" help:"Plays the seats that have no player." placeholder:"NAME|FILE"`
 	matchFlags
 	replayFlags
