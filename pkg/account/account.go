@@ -43,7 +43,7 @@ func Encode(w *world.World, choices []Choice, survey, refinement []*api.Report) 
 		credits = append(credits, e.phrase(c.Engine), e.phrase(c.Reason), shorten(c.Gain))
 	}
 	out := &api.Account{
-		Orders: Fold(world.PackRows(orders)), Credits: fold(creditColumns, credits),
+		Orders: FoldRows(orders), Credits: Fold(creditColumns, credits),
 		Survey: e.reports(survey), Refinement: e.reports(refinement),
 	}
 	out.Phrases = e.phrases
@@ -96,7 +96,7 @@ func (e *encoder) reports(reports []*api.Report) []*api.Proposals {
 		}
 		all[i] = &api.Proposals{
 			Report: &api.Report{Engine: r.GetEngine(), Squads: r.GetSquads()},
-			Goals:  fold(goalColumns, goals), Threats: fold(1, e.inOrder(r.GetThreats())), Engagements: engagements(r.GetEngagements()),
+			Goals:  Fold(goalColumns, goals), Threats: Fold(1, e.inOrder(r.GetThreats())), Engagements: engagements(r.GetEngagements()),
 		}
 		e.plans(r.GetPlans(), all[i])
 		for _, pull := range r.GetPulls() {
@@ -134,7 +134,7 @@ func engagements(all []*api.Engagement) *api.Columns {
 			rows = append(rows, int32(i), unit, shorten(fight.GetOdds()))
 		}
 	}
-	return fold(fightColumns, rows)
+	return Fold(fightColumns, rows)
 }
 
 func (e *encoder) plans(plans []*api.Plan, out *api.Proposals) {
@@ -151,7 +151,7 @@ func (e *encoder) plans(plans []*api.Plan, out *api.Proposals) {
 		}
 		heads, orders = append(heads, int32(len(own)), shorten(plan.GetGain()), plan.GetTier()), append(orders, own...)
 	}
-	out.Plans, out.Orders, out.Reasons = fold(planColumns, heads), Fold(world.PackRows(orders)), fold(1, reasons)
+	out.Plans, out.Orders, out.Reasons = Fold(planColumns, heads), FoldRows(orders), Fold(1, reasons)
 }
 
 func (e *encoder) pull(in *api.Pull) *api.RoundedPull {
@@ -180,5 +180,5 @@ func (e *encoder) pull(in *api.Pull) *api.RoundedPull {
 			levels = append(levels, byte(int32(gain*(topLevel/size)+offset+0.5)-offset))
 		}
 	}
-	return &api.RoundedPull{Reason: e.phrase(in.GetReason()), Units: fold(pullColumns, units), Levels: levels}
+	return &api.RoundedPull{Reason: e.phrase(in.GetReason()), Units: Fold(pullColumns, units), Levels: levels}
 }

@@ -21,8 +21,8 @@ func TestTablesUnfoldAsTheyWereFolded(t *testing.T) {
 		for i := range values {
 			values[i] = []int32{0, 0, 0, 7, -1, math.MaxInt32, math.MinInt32}[random.IntN(7)]
 		}
-		table, err := account.Unfold(account.Fold(&api.Table{Columns: int32(columns), Values: values}), columns, rows)
-		if err != nil || !slices.Equal(table.GetValues(), values) {
+		table, err := account.Unfold(account.Fold(columns, values), columns, rows)
+		if err != nil || !slices.Equal(table, values) {
 			t.Fatalf("%v came back as %v (%v)", values, table, err)
 		}
 	}

@@ -7,8 +7,7 @@ import (
 )
 
 // Fold turns a table on its side, as differences down each column.
-func Fold(table *api.Table) *api.Columns {
-	values, width := table.GetValues(), int(table.GetColumns())
+func Fold(width int, values []int32) *api.Columns {
 	if len(values) == 0 {
 		return nil
 	}
@@ -36,7 +35,7 @@ func Fold(table *api.Table) *api.Columns {
 }
 
 // Unfold gives the first columns of a folded table of at most limit rows.
-func Unfold(in *api.Columns, columns, limit int) (*api.Table, error) {
+func Unfold(in *api.Columns, columns, limit int) ([]int32, error) {
 	rows := int(in.GetRows())
 	if err := fault.Range("rows", rows, 0, limit); err != nil {
 		return nil, err
@@ -51,14 +50,22 @@ func Unfold(in *api.Columns, columns, limit int) (*api.Table, error) {
 			values[row*columns+c] = value
 		}
 	}
-	return &api.Table{Columns: int32(columns), Values: values}, nil
+	return values, nil
 }
 
-// UnfoldRows is Unfold for a table of a world's rows.
-func UnfoldRows[R world.Row](in *api.Columns, limit int) (*api.Table, error) {
-	return Unfold(in, int(world.PackRows[R](nil).GetColumns()), limit)
+// FoldRows is Fold for a world's rows.
+func FoldRows[R world.Row](rows []R) *api.Columns {
+	return Fold(world.ColumnsOf[R](), world.Flatten(rows))
 }
 
-func fold(columns int, values []int32) *api.Columns {
-	return Fold(&api.Table{Columns: int32(columns), Values: values})
+// UnfoldRows is Unfold for a world's rows.
+func UnfoldRows[R world.Row](in *api.Columns, limit int) ([]R, error) {
+	values, err := Unfold(in, world.ColumnsOf[R](), limit)
+	return rowsOf[R](values), err
+}
+
+func rowsOf[R world.Row](values []int32) []R {
+	rows := make([]R, len(values)/world.ColumnsOf[R]())
+	copy(world.Flatten(rows), values)
+	return rows
 }

@@ -32,19 +32,18 @@ func Decode(data []byte) (Account, error) {
 // Choices gives the orders, for a world that begins with the observed units.
 func (a Account) Choices(c *world.Catalog, w *world.World) ([]Choice, error) {
 	limit := min(maxOrders, 100*(len(w.Units)+10))
-	table, ordersErr := UnfoldRows[world.Order](a.in.GetOrders(), limit)
+	orders, ordersErr := UnfoldRows[world.Order](a.in.GetOrders(), limit)
 	credits, creditsErr := Unfold(a.in.GetCredits(), creditColumns, limit)
-	orders, err := world.UnpackRows[world.Order]("rows", table, maxOrders)
-	if err := cmp.Or(ordersErr, creditsErr, err); err != nil {
+	if err := cmp.Or(ordersErr, creditsErr); err != nil {
 		return nil, fault.In("orders", err)
 	}
-	if len(credits.GetValues()) != creditColumns*len(orders) {
+	if len(credits) != creditColumns*len(orders) {
 		return nil, fault.At("credits", "they do not match the orders")
 	}
 	choices := make([]Choice, len(orders))
 	for i, o := range orders {
 		restore(w, &o)
-		credit := credits.GetValues()[i*creditColumns:]
+		credit := credits[i*creditColumns:]
 		choices[i] = Choice{o, a.phrase(credit[0]), a.phrase(credit[1]), lengthen(credit[2])}
 		if err := cmp.Or(c.CheckOrder(w, &o), fault.Range("gain", float64(choices[i].Gain), -math.MaxFloat32, math.MaxFloat32)); err != nil {
 			return nil, fault.InItem("orders", i, err)
@@ -65,9 +64,9 @@ func (a Account) phrase(place int32) string {
 func (a Account) Reports(c *world.Catalog, w *world.World) (survey, refinement []*api.Report) {
 	left := maxRows
 	unfold := func(in *api.Columns, columns int) []int32 {
-		table, _ := Unfold(in, columns, left) // past the limit, a table reads as empty
-		left -= len(table.GetValues()) / columns
-		return table.GetValues()
+		values, _ := Unfold(in, columns, left) // past the limit, a table reads as empty
+		left -= len(values) / columns
+		return values
 	}
 	wave := func(all []*api.Proposals) (reports []*api.Report) {
 		for _, p := range all[:min(len(all), maxReports)] {
@@ -84,20 +83,19 @@ func (a Account) plans(p *api.Proposals, w *world.World, unfold func(*api.Column
 	if max(p.GetPlans().GetRows(), p.GetOrders().GetRows()) > maxOrders {
 		return nil
 	}
-	table := world.PackRows[world.Order](nil)
-	table.Values = unfold(p.GetOrders(), int(table.GetColumns()))
-	orders, _ := world.UnpackRows[world.Order]("orders", table, maxOrders) // whole rows, within the limit
+	orders := rowsOf[world.Order](unfold(p.GetOrders(), world.ColumnsOf[world.Order]()))
 	reasons := unfold(p.GetReasons(), 1)
 	for head := range slices.Chunk(unfold(p.GetPlans(), planColumns), planColumns) {
 		count := int(head[0])
 		if count < 0 || count > min(len(orders), len(reasons)) {
 			break
 		}
-		plan := &api.Plan{Orders: world.PackRows(orders[:count]), Gain: lengthen(head[1]), Tier: head[2]}
+		plan := &api.Plan{Gain: lengthen(head[1]), Tier: head[2]}
 		for i := range count {
 			restore(w, &orders[i])
 			plan.Reasons = append(plan.Reasons, a.phrase(reasons[i]))
 		}
+		plan.Orders = world.PackRows(orders[:count])
 		plans, orders, reasons = append(plans, plan), orders[count:], reasons[count:]
 	}
 	return plans

@@ -328,8 +328,8 @@ type Table struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The length of a row.
 	Columns int32 `protobuf:"varint,1,opt,name=columns,proto3" json:"columns,omitempty"`
-	// The rows, end to end.
-	Values        []int32 `protobuf:"zigzag32,2,rep,packed,name=values,proto3" json:"values,omitempty"`
+	// The rows end to end, as zigzag varints: the bytes of a packed `repeated sint32`.
+	Values        []byte `protobuf:"bytes,2,opt,name=values,proto3" json:"values,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -371,7 +371,7 @@ func (x *Table) GetColumns() int32 {
 	return 0
 }
 
-func (x *Table) GetValues() []int32 {
+func (x *Table) GetValues() []byte {
 	if x != nil {
 		return x.Values
 	}
@@ -1035,7 +1035,7 @@ const file_turnmesh_v1_engine_proto_rawDesc = "" +
 	"\x05stats\x18( \x01(\v2\x12.turnmesh.v1.TableR\x05stats\"9\n" +
 	"\x05Table\x12\x18\n" +
 	"\acolumns\x18\x01 \x01(\x05R\acolumns\x12\x16\n" +
-	"\x06values\x18\x02 \x03(\x11R\x06values\"\xb7\x04\n" +
+	"\x06values\x18\x02 \x01(\fR\x06values\"\xb7\x04\n" +
 	"\x06Report\x12\x16\n" +
 	"\x06engine\x18\x01 \x01(\tR\x06engine\x12'\n" +
 	"\x05plans\x18\x02 \x03(\v2\x11.turnmesh.v1.PlanR\x05plans\x12'\n" +

@@ -231,23 +231,21 @@ func (r *Replay) Position(m *Moment) (*world.World, []world.Ground, error) {
 		return nil, nil, err
 	}
 	scene := entry.GetScene()
-	packed := &api.PackedWorld{Turn: scene.GetTurn(), Terrain: r.Start.Terrain, Age: r.noFog}
+	w := &world.World{Board: r.Start.Board, Turn: scene.GetTurn(), Terrain: r.Start.Terrain, Age: r.noFog}
 	var errs [5]error
-	packed.Units, errs[0] = account.UnfoldRows[world.Unit](scene.GetUnits(), 2*world.MaxUnits)
-	packed.Fallen, errs[1] = account.UnfoldRows[world.Unit](scene.GetFallen(), world.MaxUnits)
-	packed.Sites, errs[2] = account.UnfoldRows[world.Site](scene.GetSites(), 2*world.MaxSites)
-	packed.Sides, errs[3] = account.UnfoldRows[world.Side](scene.GetSides(), world.MaxSides)
+	w.Units, errs[0] = account.UnfoldRows[world.Unit](scene.GetUnits(), 2*world.MaxUnits)
+	w.Fallen, errs[1] = account.UnfoldRows[world.Unit](scene.GetFallen(), world.MaxUnits)
+	w.Sites, errs[2] = account.UnfoldRows[world.Site](scene.GetSites(), 2*world.MaxSites)
+	w.Sides, errs[3] = account.UnfoldRows[world.Side](scene.GetSides(), world.MaxSides)
 	if terrain := scene.GetTerrain(); len(terrain) > 0 {
 		errs[4] = fault.In("terrain", r.Rules.Legend.Check(r.Start.Board, terrain))
 	}
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, nil, err
 	}
-	fallen, _ := world.UnpackRows[world.Unit]("fallen", packed.GetFallen(), world.MaxUnits)
-	for i := range fallen { // the dead have no health, and a dead stack no count, which Unpack would refuse
-		fallen[i] = world.Unit{ID: fallen[i].ID, Side: fallen[i].Side, Type: fallen[i].Type, Cell: fallen[i].Cell, Count: 1, Health: 1}
+	for i, u := range w.Fallen { // the dead have no health, and a dead stack no count, which Unpack would refuse
+		w.Fallen[i] = world.Unit{ID: u.ID, Side: u.Side, Type: u.Type, Cell: u.Cell, Count: 1, Health: 1}
 	}
-	packed.Fallen = world.PackRows(fallen)
-	w, err := r.Rules.Unpack(r.Start.Board, packed)
+	w, err = r.Rules.Unpack(w.Board, w.Pack())
 	return w, everyCell(scene.GetTerrain()), err
 }

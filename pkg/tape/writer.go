@@ -95,7 +95,7 @@ func (w *Writer) Scene(truth *world.World) {
 	}
 	scene := &api.Scene{
 		Turn: truth.Turn, Units: foldUnits(truth.Units), Fallen: foldUnits(truth.Fallen),
-		Sites: account.Fold(world.PackRows(truth.Sites)), Sides: account.Fold(world.PackRows(truth.Sides)),
+		Sites: account.FoldRows(truth.Sites), Sides: account.FoldRows(truth.Sides),
 	}
 	if !bytes.Equal(w.terrain, truth.Terrain) {
 		w.terrain = bytes.Clone(truth.Terrain)
@@ -110,7 +110,7 @@ func foldUnits(units []world.Unit) *api.Columns {
 	for i := range rows {
 		rows[i].Came, rows[i].Still, rows[i].Own = 0, 0, 0
 	}
-	return account.Fold(world.PackRows(rows))
+	return account.FoldRows(rows)
 }
 
 // End records the result.

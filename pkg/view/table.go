@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 
 	"github.com/turnmesh/turnmesh/pkg/account"
-	"github.com/turnmesh/turnmesh/pkg/api"
 )
 
 // table is rows of whole numbers. As JSON it is the count of rows, then each column as in api.Columns.
@@ -16,7 +15,7 @@ type table struct {
 func (t *table) add(row ...int32) { t.columns, t.values = len(row), append(t.values, row...) }
 
 func (t table) MarshalJSON() ([]byte, error) {
-	folded := account.Fold(&api.Table{Columns: int32(t.columns), Values: t.values})
+	folded := account.Fold(t.columns, t.values)
 	out := []any{folded.GetRows()}
 	for _, column := range folded.GetColumns() {
 		out = append(out, append([]int32{}, column.GetSteps()...))

@@ -143,15 +143,6 @@ func TestColumnsStayPut(t *testing.T) {
 	}
 }
 
-func TestRowsOpenWithFewerOrMoreColumns(t *testing.T) {
-	for columns, want := range map[int32]world.Side{2: {Money: 1, Score: 2}, 12: {Money: 1, Score: 2, Kills: 3}} {
-		table := &api.Table{Columns: columns, Values: []int32{1, 2, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0}}
-		if rows, err := world.UnpackRows[world.Side]("sides", table, 9); err != nil || rows[0] != want {
-			t.Errorf("%d columns: got %+v, %v", columns, rows, err)
-		}
-	}
-}
-
 func TestASiteThatLeavesViewWithinATurnIsRemembered(t *testing.T) {
 	c, err := world.NewCatalog(&api.Rules{
 		Topology: &api.Topology{Shape: api.Shape_SHAPE_SQUARES}, Fog: true,
