@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/mesh"
@@ -56,7 +57,7 @@ type Match struct {
 	closed bool
 
 	memory []byte
-	played [][]byte // encoded, since callers may reuse their observations and change their answers
+	played []exchanged
 }
 
 // Open starts a match, and has the gateway check it. The context bounds only this call.
@@ -95,14 +96,18 @@ func (m *Match) Play(ctx context.Context, turn *api.Turn) (*api.Answer, error) {
 		if left < allowed && left > 0 {
 			sent = withDeadline(turn, left)
 		}
-		response, err := m.exchange(ctx, sent, max(left, 0)+grace)
+		request, err := (&api.PlayRequest{Turn: sent}).MarshalVT()
+		if err != nil {
+			return nil, err
+		}
+		response, err := m.exchange(ctx, request, max(left, 0)+grace)
 		if err == nil {
-			return response.GetAnswer(), m.remember(sent, response)
+			return response.GetAnswer(), nil
 		}
 		if errors.Is(err, errStalled) {
 			grace *= 2 // in case it is this machine that is slow
 		}
-		full := status.Code(err) == codes.ResourceExhausted && sent.SizeVT() < mesh.MaxMessage/2
+		full := status.Code(err) == codes.ResourceExhausted && len(request) < mesh.MaxMessage/2
 		if status.Code(err) != codes.Unavailable && !full || time.Since(start) > patience {
 			return nil, err
 		}
@@ -129,8 +134,8 @@ func (m *Match) SetDoctrine(ctx context.Context, doctrine *api.Doctrine) error {
 	return nil
 }
 
-// exchange sends a turn, or none, and waits for the response. After any error there is no stream.
-func (m *Match) exchange(ctx context.Context, turn *api.Turn, wait time.Duration) (*api.PlayResponse, error) {
+// exchange sends an encoded request with a turn, or none, and waits for the response. After any error there is no stream.
+func (m *Match) exchange(ctx context.Context, request []byte, wait time.Duration) (*api.PlayResponse, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, status.FromContextError(err).Err()
 	}
@@ -141,10 +146,10 @@ func (m *Match) exchange(ctx context.Context, turn *api.Turn, wait time.Duration
 	hangUp := m.hangUp
 	stall := time.AfterFunc(wait, func() { hangUp(context.DeadlineExceeded) })
 	keep := context.AfterFunc(ctx, func() { hangUp(ctx.Err()) })
-	response, err := m.roundTrip(life, &api.PlayRequest{Turn: turn})
+	response, err := m.roundTrip(life, request)
 	stalled, abandoned := !stall.Stop(), !keep()
 	if err == nil && response.GetClosing() {
-		m.memory, m.played, err = response.GetMemory(), nil, errEnded
+		err = errEnded
 	}
 	if err != nil || stalled || abandoned {
 		hangUp(nil)
@@ -163,39 +168,55 @@ func (m *Match) exchange(ctx context.Context, turn *api.Turn, wait time.Duration
 	return nil, err
 }
 
-func (m *Match) roundTrip(life context.Context, request *api.PlayRequest) (_ *api.PlayResponse, err error) {
-	opening := m.stream == nil
+// exchanged is a turn's request and response as they crossed the wire, where no caller can change them.
+type exchanged struct{ request, response []byte }
+
+// roundTrip passes the turn and the response as unknown fields, which any codec leaves as they are.
+// So each is encoded only once, to be both sent and kept.
+func (m *Match) roundTrip(life context.Context, turn []byte) (_ *api.PlayResponse, err error) {
+	request, opening := new(api.PlayRequest), m.stream == nil
 	if opening {
-		request.Match, request.Memory = m.match, m.memory
-		for _, encoded := range m.played {
-			played := new(api.PlayedTurn)
-			if err := played.UnmarshalVT(encoded); err != nil {
-				return nil, err
-			}
-			request.Played = append(request.Played, played)
+		if request, err = m.opening(); err != nil {
+			return nil, err
 		}
 		if m.stream, err = m.gateway.Play(life); err != nil {
 			return nil, err
 		}
 	}
-	if err := m.stream.Send(request); err != nil && !errors.Is(err, io.EOF) { // after io.EOF, Recv gives the cause
+	request.ProtoReflect().SetUnknown(turn)
+	if err := m.stream.Send(request); err != nil && !errors.Is(err, io.EOF) { // after io.EOF, receiving gives the cause
 		return nil, err
 	}
-	response, err := m.stream.Recv()
-	if err == nil && opening {
+	unread, response := new(emptypb.Empty), new(api.PlayResponse)
+	if err := m.stream.RecvMsg(unread); err != nil {
+		return nil, err
+	}
+	encoded := unread.ProtoReflect().GetUnknown()
+	if err := mesh.Decode(encoded, response); err != nil {
+		return nil, err
+	}
+	if opening {
 		m.opened++
 	}
-	return response, err
-}
-
-func (m *Match) remember(turn *api.Turn, response *api.PlayResponse) error {
 	if len(response.GetMemory()) > 0 {
 		m.memory, m.played = response.GetMemory(), nil
-		return nil
+	} else if turn != nil {
+		m.played = append(m.played, exchanged{turn, encoded})
 	}
-	encoded, err := (&api.PlayedTurn{Turn: turn, Answer: response.GetAnswer()}).MarshalVT()
-	m.played = append(m.played, encoded)
-	return err
+	return response, nil
+}
+
+// opening is what a new stream must be told: the match, its last memory, and the turns played since.
+func (m *Match) opening() (*api.PlayRequest, error) {
+	out := &api.PlayRequest{Match: m.match, Memory: m.memory}
+	for _, e := range m.played {
+		request, response := new(api.PlayRequest), new(api.PlayResponse)
+		if err := cmp.Or(request.UnmarshalVT(e.request), response.UnmarshalVT(e.response)); err != nil {
+			return nil, err
+		}
+		out.Played = append(out.Played, &api.PlayedTurn{Turn: request.GetTurn(), Answer: response.GetAnswer()})
+	}
+	return out, nil
 }
 
 // withDeadline copies a turn, but not its observation.

@@ -22,7 +22,8 @@ const (
 )
 
 func (m *match) save() []byte {
-	saved := &api.Memory{Fingerprint: m.fingerprint, Notes: m.notes, LastTurn: m.last.digest, LastAnswer: m.last.answer}
+	last := m.seal()
+	saved := &api.Memory{Fingerprint: m.fingerprint, Notes: m.notes, LastTurn: last.digest, LastAnswer: last.answer}
 	m.memory.Save(saved)
 	out := make([]byte, memoryHeader+saved.SizeVT())
 	_, _ = saved.MarshalToSizedBufferVT(out[memoryHeader:]) // cannot fail: the buffer is sized for it

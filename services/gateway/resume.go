@@ -12,16 +12,23 @@ import (
 // maxPlayed bounds the work of resuming. A client never needs more than checkpointTurns.
 const maxPlayed = 4 * checkpointTurns
 
-// lastTurn is what a match keeps in order to answer a repeated turn.
+// largestUnsealed is the size in bytes past which a turn is not kept decoded, when it may take a hundred times as much.
+const largestUnsealed = 64 << 10
+
+// lastTurn is what a match keeps in order to answer a repeated turn. Few are repeated or saved, so it is sealed only then.
 type lastTurn struct {
-	digest uint64 // of the request; 0 if there has been none
-	answer []byte // encoded
-	size   int    // of the request and the answer
+	played *api.PlayedTurn // nil once it is sealed
+	digest uint64          // of the request; 0 if there has been none
+	answer []byte          // encoded
+	size   int             // of the request and the answer
 }
 
 // digest identifies a turn and its doctrine, leaving out the deadline, which a second attempt may shorten.
 // A turn without a number is always the next one, so it has none.
-func (m *match) digest(in *api.Turn) (sum uint64, size int) {
+func (m *match) digest(in *api.Turn) uint64 {
+	if in.GetObservation().GetTurn() == 0 {
+		return 0
+	}
 	if budget := in.GetBudget(); budget.GetDeadline() != nil {
 		deadline := budget.GetDeadline()
 		defer func() { budget.Deadline = deadline }()
@@ -32,16 +39,25 @@ func (m *match) digest(in *api.Turn) (sum uint64, size int) {
 		in.Budget = nil
 	}
 	encoded, _ := in.MarshalVT() // cannot fail
-	if in.GetObservation().GetTurn() == 0 {
-		return 0, len(encoded)
+	return xxhash.Sum64(encoded) ^ xxhash.Sum64(m.brief)
+}
+
+// seal gives the last turn, with its digest and its encoded answer.
+func (m *match) seal() *lastTurn {
+	last := &m.last
+	if played := last.played; played != nil {
+		last.played, last.digest = nil, m.digest(played.GetTurn())
+		last.answer, _ = played.GetAnswer().MarshalVT() // cannot fail
+		if last.digest == 0 || len(last.answer) > maxMemory/4 {
+			last.digest, last.answer = 0, nil
+		}
 	}
-	return xxhash.Sum64(encoded) ^ xxhash.Sum64(m.brief), len(encoded)
+	return last
 }
 
 // once gives the last answer again if the turn is the last one again, and otherwise plays it.
 func (m *match) once(in *api.Turn, play func() (*api.Answer, error)) (*api.Answer, error) {
-	sum, size := m.digest(in)
-	if sum != 0 && sum == m.last.digest {
+	if in.GetObservation().GetTurn() == m.memory.World.Turn && m.seal().digest != 0 && m.digest(in) == m.last.digest {
 		answer := new(api.Answer)
 		return answer, fault.In("memory", mesh.Decode(m.last.answer, answer))
 	}
@@ -49,12 +65,11 @@ func (m *match) once(in *api.Turn, play func() (*api.Answer, error)) (*api.Answe
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := answer.MarshalVT()
-	m.last = lastTurn{sum, encoded, size + len(encoded)}
-	if sum == 0 || len(encoded) > maxMemory/4 {
-		m.last.digest, m.last.answer = 0, nil
+	played := &api.PlayedTurn{Turn: in, Answer: answer}
+	if m.last = (lastTurn{played: played, size: played.SizeVT()}); m.last.size > largestUnsealed {
+		m.seal()
 	}
-	return answer, err
+	return answer, nil
 }
 
 // catchUp takes in the turns that were played after the match's memory was saved. No engine is
