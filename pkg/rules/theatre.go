@@ -115,7 +115,7 @@ func (t *Theatre) Do(o *world.Order, dice Dice) error {
 	}
 	to, from := u.Cell, u.Cell
 	if move != nil {
-		if to = move.Cell; !t.Reach(o.Unit).Ends(to) {
+		if to = move.Cell; !t.reaches(o.Unit, to) {
 			return errOutOfReach
 		}
 	}
@@ -133,7 +133,7 @@ func (t *Theatre) Do(o *world.Order, dice Dice) error {
 	if deed != nil {
 		t.doDeed(o.Unit, deed, dice)
 	}
-	if u = &t.World.Units[o.Unit]; move != nil && !moveFirst && u.Health > 0 && t.Reach(o.Unit).Ends(to) {
+	if u = &t.World.Units[o.Unit]; move != nil && !moveFirst && u.Health > 0 && t.reaches(o.Unit, to) {
 		t.travel(o.Unit, to)
 	}
 	return nil

@@ -66,7 +66,19 @@ func (t *Theatre) uncharted(u *world.Unit) bool {
 
 // Reach finds where a unit of any side could go with a whole turn's movement, or with what is left
 // if it moves on, by what the theatre's side knows. The result is valid until the next Reach or Do.
-func (t *Theatre) Reach(unit int32) *Roaming {
+func (t *Theatre) Reach(unit int32) *Roaming { return t.roam(unit, board.Nowhere) }
+
+// reaches reports whether a unit can stop on a cell, and readies it to travel there.
+func (t *Theatre) reaches(unit int32, to board.Cell) bool {
+	goal := to
+	if len(t.unseen) > 0 || t.Gaits[t.World.Units[unit].Type].MovesOn {
+		goal = board.Nowhere // it matters which way it goes
+	}
+	return t.roam(unit, goal).Ends(to)
+}
+
+// roam is Reach. Given a goal, it looks only for some way there, and heads for it first.
+func (t *Theatre) roam(unit int32, goal board.Cell) *Roaming {
 	u := &t.World.Units[unit]
 	steps := t.Steps(u)
 	if t.MovesOn(u) {
@@ -77,7 +89,7 @@ func (t *Theatre) Reach(unit int32) *Roaming {
 	if k.fresh && k.question == question { // as when an order is played straight after being chosen
 		return k
 	}
-	k.fresh, k.question = true, question
+	k.fresh, k.question = goal == board.Nowhere, question
 	table, ways := w.Board.Table(), w.Board.Ways
 	gait := &t.Gaits[u.Type]
 	if k.stamp++; len(k.marks) != w.Board.Size || k.stamp == 0 {
@@ -88,6 +100,9 @@ func (t *Theatre) Reach(unit int32) *Roaming {
 	uncharted := t.uncharted(u)
 	// Costs are small and so is the area, so correcting labels is quicker than keeping a heap.
 	for next := 0; next < len(k.queue); next++ {
+		if goal != board.Nowhere && !k.headFor(w.Board, goal, next) {
+			break
+		}
 		from := k.queue[next]
 		here := k.marks[from]
 		for _, c := range table[int(from)*ways:][:ways] {
@@ -131,6 +146,22 @@ func (t *Theatre) Reach(unit int32) *Roaming {
 		}
 	}
 	return k
+}
+
+// headFor brings to the head of the queue the cell that is nearest a goal, of those that were added
+// last. It reports false once the goal has been reached.
+func (k *Roaming) headFor(b *board.Board, goal board.Cell, head int) bool {
+	if k.marks[goal].stamp == k.stamp {
+		return false
+	}
+	nearest, least := head, b.Squared(k.queue[head], goal)
+	for i := max(head+1, len(k.queue)-b.Ways); i < len(k.queue); i++ {
+		if distance := b.Squared(k.queue[i], goal); distance < least {
+			nearest, least = i, distance
+		}
+	}
+	k.queue[head], k.queue[nearest] = k.queue[nearest], k.queue[head]
+	return true
 }
 
 // footing tells whether a unit may pass through a cell, and whether it may stop there, terrain aside.
