@@ -11,4 +11,6 @@ plugins:
     out: pkg/api
     opt:
       - module=github.com/turnmesh/turnmesh/pkg/api
-      - features=marshal+unmarshal+size
+      - features=marshal+unmarshal+size+pool
+      - pool=github.com/turnmesh/turnmesh/pkg/api.Turn
+      - pool=github.com/turnmesh/turnmesh/pkg/api.Observation

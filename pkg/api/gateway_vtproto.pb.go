@@ -13,6 +13,7 @@ import (
 	durationpb1 "google.golang.org/protobuf/types/known/durationpb"
 	io "io"
 	math "math"
+	sync "sync"
 )
 
 const (
@@ -786,6 +787,27 @@ func (m *Call) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 	return len(dAtA) - i, nil
 }
 
+var vtprotoPool_Turn = sync.Pool{
+	New: func() interface{} {
+		return &Turn{}
+	},
+}
+
+func (m *Turn) ResetVT() {
+	if m != nil {
+		m.Observation.ReturnToVTPool()
+		m.Reset()
+	}
+}
+func (m *Turn) ReturnToVTPool() {
+	if m != nil {
+		m.ResetVT()
+		vtprotoPool_Turn.Put(m)
+	}
+}
+func TurnFromVTPool() *Turn {
+	return vtprotoPool_Turn.Get().(*Turn)
+}
 func (m *PlayRequest) SizeVT() (n int) {
 	if m == nil {
 		return 0
@@ -2043,7 +2065,7 @@ func (m *Turn) UnmarshalVT(dAtA []byte) error {
 				return io.ErrUnexpectedEOF
 			}
 			if m.Observation == nil {
-				m.Observation = &Observation{}
+				m.Observation = ObservationFromVTPool()
 			}
 			if err := m.Observation.UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
 				return err

@@ -11,6 +11,7 @@ import (
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	io "io"
 	math "math"
+	sync "sync"
 )
 
 const (
@@ -1375,6 +1376,56 @@ func (m *Ban) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 	return len(dAtA) - i, nil
 }
 
+var vtprotoPool_Observation = sync.Pool{
+	New: func() interface{} {
+		return &Observation{}
+	},
+}
+
+func (m *Observation) ResetVT() {
+	if m != nil {
+		for _, mm := range m.Units {
+			mm.Reset()
+		}
+		f0 := m.Units[:0]
+		for _, mm := range m.Sites {
+			mm.Reset()
+		}
+		f1 := m.Sites[:0]
+		for _, mm := range m.Sides {
+			mm.Reset()
+		}
+		f2 := m.Sides[:0]
+		for _, mm := range m.Ground {
+			mm.Reset()
+		}
+		f3 := m.Ground[:0]
+		for _, mm := range m.Fallen {
+			mm.Reset()
+		}
+		f4 := m.Fallen[:0]
+		for _, mm := range m.Offers {
+			mm.Reset()
+		}
+		f5 := m.Offers[:0]
+		m.Reset()
+		m.Units = f0
+		m.Sites = f1
+		m.Sides = f2
+		m.Ground = f3
+		m.Fallen = f4
+		m.Offers = f5
+	}
+}
+func (m *Observation) ReturnToVTPool() {
+	if m != nil {
+		m.ResetVT()
+		vtprotoPool_Observation.Put(m)
+	}
+}
+func ObservationFromVTPool() *Observation {
+	return vtprotoPool_Observation.Get().(*Observation)
+}
 func (m *Observation) SizeVT() (n int) {
 	if m == nil {
 		return 0
@@ -2022,7 +2073,14 @@ func (m *Observation) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Units = append(m.Units, &Unit{})
+			if len(m.Units) == cap(m.Units) {
+				m.Units = append(m.Units, &Unit{})
+			} else {
+				m.Units = m.Units[:len(m.Units)+1]
+				if m.Units[len(m.Units)-1] == nil {
+					m.Units[len(m.Units)-1] = &Unit{}
+				}
+			}
 			if err := m.Units[len(m.Units)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
@@ -2056,7 +2114,14 @@ func (m *Observation) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Sites = append(m.Sites, &Site{})
+			if len(m.Sites) == cap(m.Sites) {
+				m.Sites = append(m.Sites, &Site{})
+			} else {
+				m.Sites = m.Sites[:len(m.Sites)+1]
+				if m.Sites[len(m.Sites)-1] == nil {
+					m.Sites[len(m.Sites)-1] = &Site{}
+				}
+			}
 			if err := m.Sites[len(m.Sites)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
@@ -2090,7 +2155,14 @@ func (m *Observation) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Sides = append(m.Sides, &Side{})
+			if len(m.Sides) == cap(m.Sides) {
+				m.Sides = append(m.Sides, &Side{})
+			} else {
+				m.Sides = m.Sides[:len(m.Sides)+1]
+				if m.Sides[len(m.Sides)-1] == nil {
+					m.Sides[len(m.Sides)-1] = &Side{}
+				}
+			}
 			if err := m.Sides[len(m.Sides)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
@@ -2124,7 +2196,14 @@ func (m *Observation) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Ground = append(m.Ground, &Ground{})
+			if len(m.Ground) == cap(m.Ground) {
+				m.Ground = append(m.Ground, &Ground{})
+			} else {
+				m.Ground = m.Ground[:len(m.Ground)+1]
+				if m.Ground[len(m.Ground)-1] == nil {
+					m.Ground[len(m.Ground)-1] = &Ground{}
+				}
+			}
 			if err := m.Ground[len(m.Ground)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
@@ -2158,7 +2237,14 @@ func (m *Observation) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Fallen = append(m.Fallen, &Unit{})
+			if len(m.Fallen) == cap(m.Fallen) {
+				m.Fallen = append(m.Fallen, &Unit{})
+			} else {
+				m.Fallen = m.Fallen[:len(m.Fallen)+1]
+				if m.Fallen[len(m.Fallen)-1] == nil {
+					m.Fallen[len(m.Fallen)-1] = &Unit{}
+				}
+			}
 			if err := m.Fallen[len(m.Fallen)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}
@@ -2232,7 +2318,14 @@ func (m *Observation) UnmarshalVT(dAtA []byte) error {
 			if postIndex > l {
 				return io.ErrUnexpectedEOF
 			}
-			m.Offers = append(m.Offers, &Offer{})
+			if len(m.Offers) == cap(m.Offers) {
+				m.Offers = append(m.Offers, &Offer{})
+			} else {
+				m.Offers = m.Offers[:len(m.Offers)+1]
+				if m.Offers[len(m.Offers)-1] == nil {
+					m.Offers[len(m.Offers)-1] = &Offer{}
+				}
+			}
 			if err := m.Offers[len(m.Offers)-1].UnmarshalVT(dAtA[iNdEx:postIndex]); err != nil {
 				return err
 			}

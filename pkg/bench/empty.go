@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -63,25 +64,19 @@ func (g emptyGateway) Play(stream api.GatewayService_PlayServer) error {
 }
 
 // wave makes its calls at the same time, as the gateway does.
-func (g emptyGateway) wave(ctx context.Context, method string, wave api.Wave, calls []*api.Call) error {
+func (g emptyGateway) wave(ctx context.Context, method string, wave api.Wave, calls []*api.Call) (err error) {
 	calls = slices.DeleteFunc(slices.Clone(calls), func(c *api.Call) bool {
 		return c.GetWave() != wave || len(c.GetIterations()) != 2 || g.engines[c.GetEngine()] == nil
 	})
-	var group sync.WaitGroup
-	failures := make([]error, len(calls))
-	for i, c := range slices.Backward(calls) {
-		invoke := func() {
-			request := &api.BattleServiceSurveyRequest{Brief: &api.Brief{Match: padding(c.GetIterations()[0]), Seed: uint64(c.GetIterations()[1])}}
-			failures[i] = g.engines[c.GetEngine()].Invoke(ctx, "/"+serviceOf(c.GetEngine())+"/"+method, request, new(api.BattleServiceSurveyResponse))
-		}
-		if i > 0 {
-			group.Go(invoke)
-		} else {
-			invoke()
-		}
+	failures := make(chan error, len(calls))
+	mesh.Together(calls, func(c *api.Call) {
+		request := &api.BattleServiceSurveyRequest{Brief: &api.Brief{Match: padding(c.GetIterations()[0]), Seed: uint64(c.GetIterations()[1])}}
+		failures <- g.engines[c.GetEngine()].Invoke(ctx, "/"+serviceOf(c.GetEngine())+"/"+method, request, new(api.BattleServiceSurveyResponse))
+	})
+	for range calls {
+		err = cmp.Or(<-failures, err)
 	}
-	group.Wait()
-	return errors.Join(failures...)
+	return err
 }
 
 func emptyInside(l *lab) (*venue, error) {

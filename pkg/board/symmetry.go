@@ -33,19 +33,36 @@ func (b *Board) Image(s Symmetry, c Cell) Cell {
 	if s.Turn&4 != 0 {
 		x, y = y, x
 	}
-	if s.Turn&1 != 0 {
-		x = b.Width - 1 - x
+	return b.columnImage(s, x) + b.rowImage(s, y)
+}
+
+// Tabulate fills a list for the columns and one for the rows, such that the image of x, y is columns[x] + rows[y].
+func (b *Board) Tabulate(s Symmetry, columns, rows []Cell) {
+	if s.Turn&4 != 0 {
+		columns, rows = rows, columns
 	}
-	if s.Turn&2 != 0 {
-		y = b.Height - 1 - y
+	for x := range columns {
+		columns[x] = b.columnImage(s, int32(x))
 	}
-	if x += s.DX; x >= b.Width {
-		x -= b.Width
+	for y := range rows {
+		rows[y] = b.rowImage(s, int32(y))
 	}
-	if y += s.DY; y >= b.Height {
-		y -= b.Height
+}
+
+func (b *Board) columnImage(s Symmetry, x int32) Cell { return slide(x, s.DX, b.Width, s.Turn&1 != 0) }
+
+func (b *Board) rowImage(s Symmetry, y int32) Cell {
+	return slide(y, s.DY, b.Height, s.Turn&2 != 0) * Cell(b.Width)
+}
+
+func slide(at, by, length int32, mirrored bool) Cell {
+	if mirrored {
+		at = length - 1 - at
 	}
-	return Cell(y*b.Width + x)
+	if at += by; at >= length {
+		at -= length
+	}
+	return Cell(at)
 }
 
 // Compose gives the symmetry that is first and then second.

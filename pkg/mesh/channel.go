@@ -38,15 +38,6 @@ func (c *Channel) RegisterService(service *grpc.ServiceDesc, implementation any)
 	c.Channel.RegisterService(&roomy, implementation)
 }
 
-// growStack gives a call's new goroutine its stack in one step, while there is little to copy.
-// Doubling it again and again, deep in a handler, took an eighth of a short turn.
-//
-//go:noinline
-func growStack(i int) byte {
-	var frame [10 << 10]byte
-	return frame[i]
-}
-
 // Invoke makes a unary call.
 func (c *Channel) Invoke(ctx context.Context, method string, request, response any, options ...grpc.CallOption) error {
 	if c.closed.Load() {

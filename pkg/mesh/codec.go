@@ -59,12 +59,14 @@ func (codec) Marshal(v any) (mem.BufferSlice, error) {
 	return nil, fmt.Errorf("cannot encode a %T", v)
 }
 
+// buffers has a tier for each power of two. A pool clears the whole of a buffer, and gRPC's own goes from 32 KiB straight to 1 MiB.
+var buffers, _ = mem.NewBinaryTieredBufferPool(11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21)
+
 func newBuffer(size int) mem.Buffer {
 	if mem.IsBelowBufferPoolingThreshold(size) {
 		return make(mem.SliceBuffer, size)
 	}
-	pool := mem.DefaultBufferPool()
-	return mem.NewBuffer(pool.Get(size), pool)
+	return mem.NewBuffer(buffers.Get(size), buffers)
 }
 
 func (codec) Unmarshal(data mem.BufferSlice, v any) error {
@@ -79,7 +81,7 @@ func (codec) Unmarshal(data mem.BufferSlice, v any) error {
 		m.data = data.Materialize()
 		return nil
 	}
-	buffer := data.MaterializeToBuffer(mem.DefaultBufferPool())
+	buffer := data.MaterializeToBuffer(buffers)
 	defer buffer.Free()
 	if m, ok := v.(proto.Message); ok {
 		return Decode(buffer.ReadOnlyData(), m)

@@ -61,7 +61,9 @@ func (*Transit) run(s *Stepper) {
 func (*Send) carriesOut(kind world.Kind) bool { return kind == world.Send }
 
 func (*Send) screen(s *screening) {
-	w := s.rules.beforeSend(s.world)
+	w := spareCopy(s.world)
+	defer spareWorlds.Put(w)
+	s.rules.runUntilSend(w)
 	left := standingCounts(w)
 	s.each(world.Send, func(unit int32, a *world.Action) error {
 		u := &w.Units[unit]
@@ -106,17 +108,16 @@ func (s *Stepper) send(ordered world.Unit, a world.Action) {
 	}
 }
 
-// beforeSend gives a copy of a world as it will be when the send phase runs. Units keep their indexes.
-func (r *Rules) beforeSend(w *world.World) *world.World {
+// runUntilSend makes a world as it will be when the send phase runs. Units keep their indexes.
+func (r *Rules) runUntilSend(w *world.World) {
 	s := r.NewStepper()
-	s.world = w.Clone()
+	s.world = w
 	for _, p := range r.phases {
 		if _, reached := p.(*Send); reached {
 			break
 		}
 		p.run(s)
 	}
-	return s.world
 }
 
 // standingCounts gives, for each node in turn, each side's units on it.

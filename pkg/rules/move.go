@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -197,13 +198,8 @@ func (*Move) perform(s *Stepper, unit int32, a *world.Action) error {
 // A rehearsal gives the benefit of the doubt where an enemy stands who could leave.
 func (s *Stepper) enterable(side int32, c board.Cell) error {
 	w := s.world
-	if s.rules.Wall(w, c) {
+	if s.rules.Wall(w, c) || s.isBarred(c) {
 		return errBlocked
-	}
-	for i := range w.Sites {
-		if w.Sites[i].Cell == c && s.rules.Sites[w.Sites[i].Type].Blocks {
-			return errBlocked
-		}
 	}
 	if other := s.unitAt(c); other != world.Nobody && w.Units[other].Health > 0 {
 		if u := &w.Units[other]; !s.rehearsing() || u.Side == side || s.rules.Units[u.Type].Immobile {
@@ -211,4 +207,19 @@ func (s *Stepper) enterable(side int32, c board.Cell) error {
 		}
 	}
 	return nil
+}
+
+// isBarred reports whether a site that blocks lay on a cell at the last locate.
+func (s *Stepper) isBarred(c board.Cell) bool {
+	if !s.barsListed {
+		s.barred, s.barsListed = s.barred[:0], true
+		for i := range s.world.Sites {
+			if site := &s.world.Sites[i]; s.rules.Sites[site.Type].Blocks {
+				s.barred = append(s.barred, site.Cell)
+			}
+		}
+		slices.Sort(s.barred)
+	}
+	_, found := slices.BinarySearch(s.barred, c)
+	return found
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/turnmesh/turnmesh/pkg/fault"
 	"github.com/turnmesh/turnmesh/pkg/world"
@@ -42,15 +43,14 @@ func (r *Rules) Screen(w *world.World, side int32, orders []world.Order) []error
 	}
 	// An order refused halfway through a rehearsal has left traces, so the rest are judged again without it.
 	for again := true; again; again = s.trial != nil && s.trial.refused {
-		s.trial.Release()
-		s.trial = nil
+		s.endTrial()
 		for _, p := range r.phases {
 			if judge, ok := p.(screened); ok {
 				judge.screen(s)
 			}
 		}
 	}
-	s.trial.Release()
+	s.endTrial()
 	return s.faults
 }
 
@@ -58,9 +58,26 @@ func (r *Rules) Screen(w *world.World, side int32, orders []world.Order) []error
 func (s *screening) rehearse(p phase) {
 	if s.trial == nil {
 		s.trial = &Stepper{rules: s.rules, faults: s.faults}
-		s.trial.begin(s.world.Clone(), s.orders, nil)
+		s.trial.begin(spareCopy(s.world), s.orders, nil)
 	}
 	p.run(s.trial)
+}
+
+var spareWorlds = sync.Pool{New: func() any { return new(world.World) }}
+
+// spareCopy is Clone, for a copy that will be put back in spareWorlds.
+func spareCopy(w *world.World) *world.World {
+	spare := spareWorlds.Get().(*world.World)
+	spare.CopyFrom(w)
+	return spare
+}
+
+func (s *screening) endTrial() {
+	if s.trial != nil {
+		s.trial.Release()
+		spareWorlds.Put(s.trial.world)
+		s.trial = nil
+	}
 }
 
 // Legal keeps the orders that pass Screen, in place, and counts the rest.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/fault"
@@ -25,6 +26,7 @@ type SideTurn struct {
 	healthParts      int32
 	dicey, supports  bool
 	opening, closing []phase
+	theatres         sync.Pool // for screening
 }
 
 // Zones is what the cells next to an enemy do to a move. The zero value does nothing.
@@ -130,9 +132,15 @@ func (p *SideTurn) carriesOut(kind world.Kind) bool {
 }
 
 // screen plays the orders at average dice. Those after a sighting are not judged, since they are never played.
-func (*SideTurn) screen(s *screening) {
+func (p *SideTurn) screen(s *screening) {
 	active := ActiveSide(s.world)
-	t := s.rules.NewTheatre(s.world, s.side)
+	t, spare := p.theatres.Get().(*Theatre)
+	if spare {
+		t.Load(s.world, s.side)
+	} else {
+		t = s.rules.NewTheatre(s.world, s.side)
+	}
+	defer p.theatres.Put(t)
 	for i := range s.orders {
 		switch {
 		case s.faults[i] != nil:

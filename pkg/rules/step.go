@@ -39,6 +39,9 @@ type Stepper struct {
 	battle   *Battle
 	told     []uint8 // for each unit, a bit for each kind of action that it was given
 
+	barred     []board.Cell // under sites that block, in order
+	barsListed bool         // since the last locate
+
 	// Where sides take turns.
 	side     int32
 	sameTurn bool // the turn's number is not to rise
@@ -80,6 +83,7 @@ func (s *Stepper) begin(w *world.World, orders []world.Order, dice Dice) {
 // locate indexes the live units by cell, for unitAt. Of several on a cell, the last is kept.
 func (s *Stepper) locate() {
 	s.vacate()
+	s.placed, s.barsListed = slices.Grow(s.placed, len(s.world.Units)), false
 	if s.standing == nil {
 		s.standing = *emptyBoards.Get().(*[]int32)
 	}

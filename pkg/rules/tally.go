@@ -29,7 +29,8 @@ type Convoy struct {
 // NewTally counts a world whose rules have a send phase. For each entry of Counts it also gives the
 // index of a unit through which those units are ordered, or world.Nobody.
 func (r *Rules) NewTally(w *world.World) (t *Tally, stacks []int32) {
-	ahead := r.beforeSend(w)
+	ahead := w.Clone()
+	r.runUntilSend(ahead)
 	t = &Tally{Teams: &r.Teams, Sides: len(w.Sides), Counts: standingCounts(ahead), Plots: r.newPlots(w)}
 	stacks = slices.Repeat([]int32{world.Nobody}, len(t.Counts))
 	for i := range w.Units {

@@ -3,6 +3,7 @@ package world
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -91,11 +92,16 @@ func (m *Memory) settleNewGround(ageBefore []uint8, told []Ground) (fresh []boar
 	for _, g := range told {
 		w.Age[g.Cell] = min(w.Age[g.Cell], LongAgo)
 	}
-	for c := 0; c < len(w.Age); c++ {
-		if c+8 <= len(w.Age) && neverSeen(ageBefore[c:]) == neverSeen(w.Age[c:]) {
-			c += 7
-		} else if w.Age[c] != NeverSeen && ageBefore[c] == NeverSeen {
-			fresh = append(fresh, board.Cell(c))
+	fresh = make([]board.Cell, 0, max(bytes.Count(ageBefore, []byte{NeverSeen})-bytes.Count(w.Age, []byte{NeverSeen}), 0))
+	before, now, c := ageBefore, w.Age, board.Cell(0)
+	for ; len(now) >= 8 && len(before) >= 8; before, now, c = before[8:], now[8:], c+8 {
+		for lifted := neverSeen(before) &^ neverSeen(now); lifted != 0; lifted &= lifted - 1 {
+			fresh = append(fresh, c+board.Cell(bits.TrailingZeros64(lifted)/8))
+		}
+	}
+	for i := range now {
+		if now[i] != NeverSeen && before[i] == NeverSeen {
+			fresh = append(fresh, c+board.Cell(i))
 		}
 	}
 	if len(fresh) > 0 && len(m.symmetries) > 0 {
@@ -137,12 +143,13 @@ func aged(ages []uint8, elapsed uint8) []uint8 {
 const forgetAfter = 40
 
 // rememberUnits keeps the enemies that have gone out of sight rather than died.
-func (m *Memory) rememberUnits(missing []Unit, stats []Stats, elapsed int32) {
+func (m *Memory) rememberUnits(missing []*Unit, stats []Stats, elapsed int32) {
 	w := m.World
 	if len(missing) > 0 {
-		w.Units = slices.Concat(w.Units, missing)[:len(w.Units)] // room for them all, and no more
+		w.Units = append(make([]Unit, 0, len(w.Units)+len(missing)), w.Units...) // room for them all, and no more
 	}
-	for _, u := range missing {
+	for _, last := range missing {
+		u := *last
 		immobile := m.catalog.Units[u.Type].Immobile
 		u.Age, u.Came, u.Active = min(max(u.Age+elapsed, 1), LongAgo), board.Nowhere, 0
 		if m.catalog.SeesFor(m.side, u.Side) || u.Age > forgetAfter && !immobile || len(w.Units) >= 2*MaxUnits {

@@ -52,24 +52,23 @@ func (c *Catalog) Decode(b *board.Board, in *api.Observation) (*Sighting, error)
 	return s, cmp.Or(s.decodeStats(c, in.GetUnits()), s.identify(in), s.activate(in))
 }
 
-func decodeAll[In, Out any](field string, b *board.Board, in []In, decode func(*board.Board, In) (Out, error)) ([]Out, error) {
+func decodeAll[In, Out any](field string, b *board.Board, in []In, decode func(*board.Board, In, *Out) error) ([]Out, error) {
 	out := make([]Out, len(in))
 	for i := range in {
-		var err error
-		if out[i], err = decode(b, in[i]); err != nil {
+		if err := decode(b, in[i], &out[i]); err != nil {
 			return nil, fault.InItem(field, i, err)
 		}
 	}
 	return out, nil
 }
 
-func (c *Catalog) decodeUnit(b *board.Board, in *api.Unit) (Unit, error) {
+func (c *Catalog) decodeUnit(b *board.Board, in *api.Unit, u *Unit) error {
 	unitType, typeErr := c.UnitNames.Find("type", in.GetType())
 	cell, cellErr := b.Locate(in.GetX(), in.GetY(), in.GetNode())
-	if err := cmp.Or(typeErr, cellErr); err != nil {
-		return Unit{}, err
+	if typeErr != nil || cellErr != nil {
+		return cmp.Or(typeErr, cellErr)
 	}
-	u := c.NewUnit(in.GetId(), in.GetSide(), unitType, cell)
+	*u = c.NewUnit(in.GetId(), in.GetSide(), unitType, cell)
 	u.Count = cmp.Or(in.GetCount(), 1)
 	u.Health = cmp.Or(in.GetHealth(), int32(min(int64(u.Count)*int64(u.Health), MaxAmount+1)))
 	u.MoveWait, u.ActWait, u.Money, u.LandsIn = in.GetMoveWait(), in.GetActWait(), in.GetMoney(), in.GetLandsIn()
@@ -80,10 +79,10 @@ func (c *Catalog) decodeUnit(b *board.Board, in *api.Unit) (Unit, error) {
 	if in.GetToward() != "" || u.LandsIn != 0 {
 		var err error
 		if u.Toward, err = b.Locate(0, 0, in.GetToward()); err != nil || u.LandsIn == 0 {
-			return u, fault.At("toward", "a stack on a link needs both a node of the graph and lands_in")
+			return fault.At("toward", "a stack on a link needs both a node of the graph and lands_in")
 		}
 	}
-	return u, c.checkUnit(b, &u)
+	return c.checkUnit(b, u)
 }
 
 // checkUnit guards everything that engines index or count by.
@@ -117,23 +116,23 @@ func (c *Catalog) checkUnit(b *board.Board, u *Unit) error {
 	)
 }
 
-func (c *Catalog) decodeSite(b *board.Board, in *api.Site) (Site, error) {
+func (c *Catalog) decodeSite(b *board.Board, in *api.Site, site *Site) error {
 	siteType, typeErr := c.SiteNames.Find("type", in.GetType())
 	cell, cellErr := b.Locate(in.GetX(), in.GetY(), in.GetNode())
 	if err := cmp.Or(typeErr, cellErr, fault.Range("side", in.GetSide(), 0, MaxSides-1)); err != nil {
-		return Site{}, err
+		return err
 	}
-	site := Site{Type: siteType, Side: Nobody, Cell: cell, Size: in.GetSize(), Progress: in.GetProgress()}
+	*site = Site{Type: siteType, Side: Nobody, Cell: cell, Size: in.GetSize(), Progress: in.GetProgress()}
 	if in.Taker != nil {
 		if err := fault.Range("taker", in.GetTaker(), 0, MaxSides-1); err != nil {
-			return site, err
+			return err
 		}
 		site.Taker = in.GetTaker() + 1
 	}
 	if in.Side != nil {
 		site.Side = in.GetSide()
 	}
-	return site, c.checkSite(b, &site)
+	return c.checkSite(b, site)
 }
 
 func (c *Catalog) checkSite(b *board.Board, s *Site) error {
@@ -146,10 +145,11 @@ func (c *Catalog) checkSite(b *board.Board, s *Site) error {
 	return cmp.Or(fault.Range("size", s.Size, 0, MaxCount), fault.Range("progress", s.Progress, 0, MaxAmount), fault.Range("age", s.Age, 0, NeverSeen))
 }
 
-func (c *Catalog) decodeGround(b *board.Board, in *api.Ground) (Ground, error) {
+func (c *Catalog) decodeGround(b *board.Board, in *api.Ground, g *Ground) error {
 	terrain, terrainErr := c.TerrainNames.Find("terrain", in.GetTerrain())
 	cell, cellErr := b.Locate(in.GetX(), in.GetY(), "")
-	return Ground{cell, uint8(terrain)}, cmp.Or(terrainErr, cellErr)
+	*g = Ground{cell, uint8(terrain)}
+	return cmp.Or(terrainErr, cellErr)
 }
 
 func decodeSides(in []*api.Side) ([]Side, error) {

@@ -124,11 +124,22 @@ func (c *Catalog) CheckOrder(w *World, o *Order) error {
 	return nil
 }
 
+// encodedOrder is the messages of an order, with those of its first move, so that most take one allocation.
+type encodedOrder struct {
+	order  api.Order
+	id     int32
+	list   [2]*api.Action
+	action api.Action
+	move   api.Action_Move
+	to     api.Position
+}
+
 // EncodeOrder writes an order as callers read it.
 func (c *Catalog) EncodeOrder(w *World, o *Order) *api.Order {
-	out := new(api.Order)
+	room := new(encodedOrder)
+	out := &room.order
 	if o.Unit != Nobody {
-		out.Unit = new(w.Units[o.Unit].ID)
+		room.id, out.Unit = w.Units[o.Unit].ID, &room.id
 	}
 	out.X, out.Y, out.Node = w.Board.Place(w.Origin(o))
 	position := func(cell board.Cell) *api.Position {
@@ -137,18 +148,30 @@ func (c *Catalog) EncodeOrder(w *World, o *Order) *api.Order {
 		}
 		return w.Board.Position(cell)
 	}
+	count := 0
 	for _, a := range o.Actions {
-		action := new(api.Action)
+		if a.Kind == Hold {
+			continue
+		}
+		action := &room.action
+		if count > 0 {
+			action = new(api.Action)
+		}
 		switch a.Kind {
 		case Hold:
-			continue
 		case Move:
-			action.Kind = &api.Action_Move{Move: position(a.Cell)}
+			move, to := &room.move, &room.to
+			if move.Move != nil {
+				move, to = new(api.Action_Move), new(api.Position)
+			}
+			to.X, to.Y, to.Node = w.Board.Place(a.Cell)
+			action.Kind, move.Move = move, to
 		case Strike:
 			strike := &api.StrikeAction{Target: w.Units[a.Target].ID, At: position(a.Cell), From: position(a.From), Weapon: a.Count}
 			action.Kind = &api.Action_Strike{Strike: strike}
 		case Send:
-			action.Kind = &api.Action_Send{Send: &api.SendAction{To: position(a.Cell).GetNode(), Count: a.Count}}
+			_, _, node := w.Board.Place(a.Cell)
+			action.Kind = &api.Action_Send{Send: &api.SendAction{To: node, Count: a.Count}}
 		case Build:
 			action.Kind = &api.Action_Build{Build: &api.BuildAction{Type: c.Units[a.Target].Name, At: position(a.Cell)}}
 		case Wait:
@@ -156,7 +179,8 @@ func (c *Catalog) EncodeOrder(w *World, o *Order) *api.Order {
 		case Capture:
 			action.Kind = &api.Action_Capture{Capture: new(api.CaptureAction)}
 		}
-		out.Actions = append(out.Actions, action)
+		room.list[count], count = action, count+1
+		out.Actions = room.list[:count]
 	}
 	return out
 }

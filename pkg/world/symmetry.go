@@ -25,33 +25,65 @@ func (m *Memory) inferFromSymmetry(fresh []board.Cell) {
 	if len(fresh) == 0 || w.Board.Size > largestSearched || min(w.Board.Width, w.Board.Height) < patchSide {
 		return
 	}
-	believed := slices.DeleteFunc(slices.Clone(m.symmetries), func(s board.Symmetry) bool { return !m.agrees(s, fresh) })
+	believed := m.mirror(fresh)
 	changed := len(believed) < len(m.symmetries)
 	m.symmetries = believed
-	if w.Turn%(searchEvery*(1+3*Flag(len(believed) > 0))) == 0 { // and more seldom once one is known
+	// The search is made more seldom once one is known. Another would at least double their number.
+	if w.Turn%(searchEvery*(1+3*Flag(len(believed) > 0))) == 0 && 2*len(believed) < mostSymmetries {
 		m.discover(fresh)
 		changed = changed || len(m.symmetries) > len(believed)
 	}
-	if len(m.symmetries) == 0 && !changed {
+	if !changed {
 		return
 	}
 	m.ownTerrain()
-	if changed {
-		fresh = m.seen()
-		m.guessSites()
-		for c, age := range w.Age {
-			if age == NeverSeen {
-				w.Terrain[c] = 0
-			}
+	m.guessSites()
+	for c, age := range w.Age {
+		if age == NeverSeen {
+			w.Terrain[c] = 0
 		}
 	}
+	m.mirror(m.seen())
+}
+
+// mirror copies some seen cells to their unseen images, and gives the symmetries that no seen image contradicts.
+// If any is left out, the guesses must be made again.
+func (m *Memory) mirror(cells []board.Cell) (sound []board.Symmetry) {
+	if len(m.symmetries) == 0 {
+		return nil
+	}
+	m.ownTerrain()
+	b, terrain, age := m.World.Board, m.World.Terrain, m.World.Age
+	originals := make([]original, len(cells))
+	for i, c := range cells {
+		x, y := b.XY(c)
+		originals[i] = original{uint16(x), uint16(y), terrain[c]}
+	}
+	columns, rows := make([]board.Cell, b.Width), make([]board.Cell, b.Height)
 	for _, s := range m.symmetries {
-		for _, c := range fresh {
-			if image := w.Board.Image(s, c); w.Age[image] == NeverSeen {
-				w.Terrain[image] = w.Terrain[c]
-			}
+		if b.Tabulate(s, columns, rows); copyToImages(originals, columns, rows, terrain, age) {
+			sound = append(sound, s)
 		}
 	}
+	return sound
+}
+
+// original is a seen cell.
+type original struct {
+	x, y    uint16
+	terrain uint8
+}
+
+// copyToImages reports whether all the seen images agree. It has no branch, since the edge of the fog is past predicting.
+func copyToImages(originals []original, columns, rows []board.Cell, terrain, age []uint8) bool {
+	var contradictions uint8
+	for _, o := range originals {
+		image := columns[o.x] + rows[o.y]
+		difference, unseen := terrain[image]^o.terrain, -uint8(Flag(age[image] == NeverSeen))
+		terrain[image] ^= difference & unseen
+		contradictions |= difference &^ unseen
+	}
+	return contradictions == 0
 }
 
 func (m *Memory) seen() []board.Cell {

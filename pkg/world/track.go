@@ -12,7 +12,7 @@ type tracker struct {
 }
 
 // track gives each unit its id and its history, and returns the units of last turn that are unaccounted for.
-func (m *Memory) track(before []Unit, hasIDs bool, elapsed int32) (missing []Unit) {
+func (m *Memory) track(before []Unit, hasIDs bool, elapsed int32) (missing []*Unit) {
 	w := m.World
 	t := tracker{board: w.Board, before: before, now: make([]*Unit, 0, len(w.Units)+len(w.Fallen))}
 	for _, units := range [][]Unit{w.Units, w.Fallen} {
@@ -48,7 +48,7 @@ func (m *Memory) track(before []Unit, hasIDs bool, elapsed int32) (missing []Uni
 	}
 	for i := range before {
 		if t.is[i] == Nobody {
-			missing = append(missing, before[i])
+			missing = append(missing, &before[i])
 		}
 	}
 	return missing

@@ -12,15 +12,11 @@ import (
 // maxPlayed bounds the work of resuming. A client never needs more than checkpointTurns.
 const maxPlayed = 4 * checkpointTurns
 
-// largestUnsealed is the size in bytes past which a turn is not kept decoded, when it may take a hundred times as much.
-const largestUnsealed = 64 << 10
-
 // lastTurn is what a match keeps in order to answer a repeated turn. Few are repeated or saved, so it is sealed only then.
 type lastTurn struct {
 	played *api.PlayedTurn // nil once it is sealed
 	digest uint64          // of the request; 0 if there has been none
 	answer []byte          // encoded
-	size   int             // of the request and the answer
 }
 
 // digest identifies a turn and its doctrine, leaving out the deadline, which a second attempt may shorten.
@@ -65,10 +61,7 @@ func (m *match) once(in *api.Turn, play func() (*api.Answer, error)) (*api.Answe
 	if err != nil {
 		return nil, err
 	}
-	played := &api.PlayedTurn{Turn: in, Answer: answer}
-	if m.last = (lastTurn{played: played, size: played.SizeVT()}); m.last.size > largestUnsealed {
-		m.seal()
-	}
+	m.last = lastTurn{played: &api.PlayedTurn{Turn: in, Answer: answer}}
 	return answer, nil
 }
 

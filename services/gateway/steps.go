@@ -22,10 +22,10 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, move *rules.Move, pl
 	atOnce := move.AtOnce
 	ways, footing := w.Board.Ways+1, r.Footing(w)
 	gains := engine.SumPulls(w, reports)
-	plannedCell := make(map[int32]board.Cell, len(planned))
+	plannedCell := slices.Repeat([]board.Cell{board.Nowhere}, len(w.Units))
 	for i := range planned {
-		if _, known := plannedCell[planned[i].Unit]; !known || planned[i].Find(world.Move) != nil {
-			plannedCell[planned[i].Unit] = w.Destination(&planned[i].Order)
+		if c := &planned[i]; c.Unit != world.Nobody && (plannedCell[c.Unit] == board.Nowhere || c.Find(world.Move) != nil) {
+			plannedCell[c.Unit] = w.Destination(&c.Order)
 		}
 	}
 	busy := map[board.Cell]int64{}
@@ -38,21 +38,16 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, move *rules.Move, pl
 		}
 	}
 
-	own := w.UnitsOf(side)
-	problem, units := assign.NewProblem(len(own), ways), make([]int32, 0, len(own))
-	for _, unit := range own {
-		wanted, isPlanned := plannedCell[unit]
-		if isPlanned && !atOnce {
-			continue
-		}
-		units = append(units, unit)
+	units := slices.DeleteFunc(w.UnitsOf(side), func(unit int32) bool { return !atOnce && plannedCell[unit] != board.Nowhere })
+	problem := assign.NewProblem(len(units), ways)
+	for _, unit := range units {
 		problem.AddWorker()
 		for way := ways - 1; way >= 0; way-- { // staying comes first, and so wins ties
 			to, gain := footing.Step(unit, way), float64(gains[int(unit)*ways+way])
 			if until, isBusy := busy[to]; to == board.Nowhere || isBusy && until > move.Order.Rank(w, unit) {
 				continue
 			}
-			if isPlanned && to == wanted {
+			if to == plannedCell[unit] {
 				gain = reserved
 			}
 			problem.Offer(int32(to), gain)
@@ -63,11 +58,10 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, move *rules.Move, pl
 	stepped := make([]choice, 0, len(units))
 	for i, job := range problem.Solve() {
 		unit, to := units[i], board.Cell(job)
-		wanted, isPlanned := plannedCell[unit]
-		if job == assign.None || isPlanned && to == wanted {
+		if job == assign.None || to == plannedCell[unit] {
 			continue
 		}
-		if isPlanned {
+		if plannedCell[unit] != board.Nowhere {
 			planned = slices.DeleteFunc(planned, func(c choice) bool { return c.Unit == unit })
 		}
 		stepWay[unit] = 1 + w.Board.Way(w.Units[unit].Cell, to)
@@ -79,11 +73,11 @@ func matchSteps(r *rules.Rules, w *world.World, side int32, move *rules.Move, pl
 
 // busyCells gives, for each cell that is occupied or that a plan moves to, the rank from which a unit
 // may enter it. A friend outside the plans is among those matched, so its cell is won only if it leaves.
-func busyCells(w *world.World, side int32, order rules.Precedence, planned []choice, plannedCell map[int32]board.Cell) map[board.Cell]int64 {
+func busyCells(w *world.World, side int32, order rules.Precedence, planned []choice, plannedCell []board.Cell) map[board.Cell]int64 {
 	busy := make(map[board.Cell]int64, len(w.Units))
 	for i := range int32(len(w.Units)) {
 		u := &w.Units[i]
-		if to, isPlanned := plannedCell[i]; u.Side == side && (!isPlanned || to != u.Cell) {
+		if u.Side == side && plannedCell[i] != u.Cell {
 			busy[u.Cell] = order.Rank(w, i)
 		} else if u.Age == 0 {
 			busy[u.Cell] = math.MaxInt64

@@ -20,6 +20,8 @@ const (
 	// bytes of them, which bounds what a client must keep in order to resume.
 	checkpointTurns = 25
 	checkpointBytes = 2 << 20
+	// largestUnsealed is the most bytes of a request that is kept decoded, when it may take a hundred times as much.
+	largestUnsealed = 64 << 10
 	// stallTime is how long a client may take to send its first request, or to make room for a response.
 	stallTime = 10 * time.Second
 )
@@ -41,7 +43,20 @@ type session struct {
 	busy         chan struct{} // a lock, held from a request's arrival until its response is sent
 	match        *match        // nil until it is opened
 	closed       bool
-	turns, bytes int // since the last checkpoint
+	seen         *api.Observation // in the last request; the match may still refer to it
+	turns, bytes int              // since the last checkpoint
+}
+
+// playRequest knows its size on the wire.
+type playRequest struct {
+	*api.PlayRequest
+	size int
+}
+
+// UnmarshalVT is called by the codec.
+func (r *playRequest) UnmarshalVT(data []byte) error {
+	r.size = len(data)
+	return r.PlayRequest.UnmarshalVT(data)
 }
 
 // Play answers a match's turns, holding its memory while the stream is open.
@@ -82,13 +97,16 @@ func (p *session) serve() (err error) {
 		p.match.parkTape(nil)
 	}()
 	for first := true; ; first = false {
-		in, err := p.stream.Recv()
-		if errors.Is(err, io.EOF) {
+		in := &playRequest{PlayRequest: new(api.PlayRequest)}
+		if err := p.stream.RecvMsg(in); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
 		arrived := time.Now()
+		if in.size == 0 { // it came by another codec
+			in.size = in.SizeVT()
+		}
 		if first {
 			if err := p.admission.admit(len(in.GetMemory()) > 0); err != nil {
 				return err
@@ -101,7 +119,7 @@ func (p *session) serve() (err error) {
 	}
 }
 
-func (p *session) respond(in *api.PlayRequest, arrived time.Time) (err error) {
+func (p *session) respond(in *playRequest, arrived time.Time) (err error) {
 	p.busy <- struct{}{}
 	defer func() { <-p.busy }()
 	if p.closed {
@@ -129,7 +147,7 @@ func (p *session) respond(in *api.PlayRequest, arrived time.Time) (err error) {
 		if out.Answer, err = p.play(ctx, p.match, in.GetTurn(), arrived, trace.WithNewRoot(), trace.WithLinks(trace.LinkFromContext(ctx))); err != nil {
 			return err
 		}
-		p.turns, p.bytes = p.turns+1, p.bytes+p.match.last.size
+		p.turns, p.bytes = p.turns+1, p.bytes+in.size+out.SizeVT()
 		if p.turns >= checkpointTurns || p.bytes >= checkpointBytes {
 			out.Memory, p.turns, p.bytes = p.match.save(), 0, 0
 		}
@@ -137,7 +155,12 @@ func (p *session) respond(in *api.PlayRequest, arrived time.Time) (err error) {
 	if err := p.send(out); err != nil {
 		return err
 	}
-	p.closed = false
+	p.seen.ReturnToVTPool() // its units are decoded into again
+	if p.closed, p.seen = false, in.GetTurn().GetObservation(); in.size > largestUnsealed {
+		p.match.seal()
+		p.seen.ReturnToVTPool()
+		p.seen = nil
+	}
 	p.idle.Reset(p.idleTime)
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"go.opentelemetry.io/otel/trace"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/doctrine"
+	"github.com/turnmesh/turnmesh/pkg/mesh"
 )
 
 // errand is one call to be made in a wave, and how it went.
@@ -74,12 +74,7 @@ func (t *turn) wave(ctx context.Context, wave api.Wave, errands []*errand, due t
 	defer span.End()
 	ctx, cancel := context.WithDeadline(ctx, due)
 	defer cancel()
-	var group sync.WaitGroup
-	for _, e := range errands[1:] {
-		group.Go(func() { t.run(ctx, wave, e) })
-	}
-	t.run(ctx, wave, errands[0])
-	group.Wait()
+	mesh.Together(errands, func(e *errand) { t.run(ctx, wave, e) })
 
 	for _, e := range errands {
 		t.calls = append(t.calls, e.call)
