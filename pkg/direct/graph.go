@@ -48,9 +48,9 @@ func (d *Direction) onGraph() error {
 		}
 		frozen[node], d.marching[wish.unit] = true, wish
 		left := &tally.On(node)[d.side]
-		if count := min(u.Count, *left); count > 0 && field.Via[node] != board.Nowhere {
+		if count, via := min(u.Count, *left), field.Via(node); count > 0 && via != board.Nowhere {
 			*left -= count
-			d.First = append(d.First, Order{world.SendTo(wish.unit, field.Via[node], count), wish.reason})
+			d.First = append(d.First, Order{world.SendTo(wish.unit, via, count), wish.reason})
 		}
 	}
 	w.AddBans(handsOff...)

@@ -62,7 +62,9 @@ func (s *search[D]) spread(sources []board.Cell, bound int64, backward bool, vis
 		if visit != nil {
 			visit(c)
 		}
-		s.expand(c, dist)
+		if dist < s.bound {
+			s.expand(c, dist)
+		}
 	}
 }
 

@@ -150,7 +150,7 @@ func (f *Field) Aim(source, goal board.Cell, limit int) bool {
 	if f.Dist[goal] == Blocked || f.Dist[source] != Unreached {
 		return false
 	}
-	steps := metric{board: f.board, straight: 1, diagonal: 1, least: 1, most: 1}
+	steps := evenSteps(f.board)
 	s := search[int32]{metric: &steps, dist: f.Dist, unreached: Unreached, reached: f.queue[:f.tail], open: &f.open}
 	found := s.toGoal(source, goal, limit)
 	f.tail = len(s.reached)

@@ -43,7 +43,7 @@ type Change struct {
 
 // NewMap makes a map from each cell's kind of terrain.
 func NewMap(b *board.Board, terrain []uint8, movement Movement) *Map {
-	m := &Map{metric: metric{board: b, straight: 1, diagonal: 1}, movement: movement, price: make([]uint8, b.Size)}
+	m := &Map{metric: evenSteps(b), movement: movement, price: make([]uint8, b.Size)}
 	for c, kind := range terrain[:b.Size] {
 		m.price[c] = movement.Costs[kind]
 		m.census[m.price[c]]++
@@ -53,14 +53,7 @@ func NewMap(b *board.Board, terrain []uint8, movement Movement) *Map {
 		m.straight, m.diagonal = straightStep, diagonalStep
 	}
 	if b.IsGraph() {
-		m.out, m.in = make([][]board.Edge, b.Size), make([][]board.Edge, b.Size)
-		for node := range board.Cell(b.Size) {
-			m.out[node] = b.Edges(node)
-			for _, e := range m.out[node] {
-				m.in[e.To] = append(m.in[e.To], board.Edge{To: node, Length: e.Length})
-				m.longest = max(m.longest, int64(e.Length))
-			}
-		}
+		m.link(b, 0)
 	}
 	if m.corners && m.diagonal == diagonalStep && !b.Wraps {
 		m.lanes = newLanes(b, m.price)

@@ -2,6 +2,7 @@ package path
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/turnmesh/turnmesh/pkg/board"
 )
@@ -23,6 +24,25 @@ type metric struct {
 	out, in            [][]board.Edge
 	longest            int64 // of a graph's edges
 	marks              *landmarks
+}
+
+// evenSteps is the metric in which every step costs 1.
+func evenSteps(b *board.Board) metric {
+	return metric{board: b, straight: 1, diagonal: 1, least: 1, most: 1}
+}
+
+// link takes in a graph's edges, each longer by a toll.
+func (m *metric) link(b *board.Board, toll int32) {
+	m.out, m.in = make([][]board.Edge, b.Size), make([][]board.Edge, b.Size)
+	for node := range board.Cell(b.Size) {
+		m.out[node] = slices.Clone(b.Edges(node))
+		for i := range m.out[node] {
+			e := &m.out[node][i]
+			e.Length += toll
+			m.in[e.To] = append(m.in[e.To], board.Edge{To: node, Length: e.Length})
+			m.longest = max(m.longest, int64(e.Length))
+		}
+	}
 }
 
 func (m *metric) enter(c board.Cell) int64 {

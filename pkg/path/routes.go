@@ -2,7 +2,6 @@ package path
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -22,7 +21,7 @@ type Hop struct {
 // Routes holds the shortest routes between the nodes of a graph. Each node's are found when first
 // asked for. Goroutines may share one.
 type Routes struct {
-	out, in  [][]board.Edge // with the toll added
+	steps    metric // with the toll added
 	reach    int
 	from, to []atomic.Pointer[[]Hop]
 }
@@ -52,16 +51,8 @@ func GraphRoutes(b *board.Board, toll int32, reach int) *Routes {
 	if r, cached := knownRoutes.Get(string(key)); cached {
 		return r
 	}
-	r := &Routes{
-		out: make([][]board.Edge, b.Size), in: make([][]board.Edge, b.Size), reach: reach,
-		from: make([]atomic.Pointer[[]Hop], b.Size), to: make([]atomic.Pointer[[]Hop], b.Size),
-	}
-	for node := range board.Cell(b.Size) {
-		for _, e := range b.Edges(node) {
-			r.out[node] = append(r.out[node], board.Edge{To: e.To, Length: e.Length + toll})
-			r.in[e.To] = append(r.in[e.To], board.Edge{To: node, Length: e.Length + toll})
-		}
-	}
+	r := &Routes{steps: evenSteps(nil), reach: reach, from: make([]atomic.Pointer[[]Hop], b.Size), to: make([]atomic.Pointer[[]Hop], b.Size)}
+	r.steps.link(b, toll)
 	knownRoutes.Add(string(key), r)
 	return r
 }
@@ -78,89 +69,76 @@ func (r *Routes) row(slot *atomic.Pointer[[]Hop], node board.Cell, outward bool)
 	}
 	f := graphFields.Get().(*GraphField)
 	defer graphFields.Put(f)
-	edges := r.in
-	if outward {
-		edges = r.out
-	}
-	f.flood(edges, []board.Cell{node}, r.reach+1)
-	hops := make([]Hop, len(f.settled)-1)
-	for i, other := range f.settled[1:] {
-		if parent := f.Via[other]; outward && parent == node {
-			f.Via[other] = other
-		} else if outward {
-			f.Via[other] = f.Via[parent]
+	f.start(r)
+	s, nearest := &f.search, f.nearest[:0]
+	s.spread([]board.Cell{node}, unbounded, !outward, func(other board.Cell) {
+		rank := uint64(f.Distance[other])<<32 | uint64(other)
+		at := len(nearest)
+		for nearest = append(nearest, rank); at > 0 && nearest[at-1] > rank; at-- {
+			nearest[at] = nearest[at-1]
 		}
-		hops[i] = Hop{other, f.Via[other], f.Distance[other]}
+		if nearest[at] = rank; len(nearest) > r.reach {
+			nearest, s.bound = nearest[:r.reach+1], int64(f.Distance[other])
+		}
+	})
+	f.nearest, f.first = nearest, slices.Grow(f.first[:0], len(f.Distance))[:len(f.Distance)]
+	hops := make([]Hop, len(nearest)-1)
+	for i, rank := range nearest[1:] {
+		other := board.Cell(uint32(rank))
+		via := f.Via(other)
+		if outward {
+			if f.first[other] = other; via != node {
+				f.first[other] = f.first[via]
+			}
+			via = f.first[other]
+		}
+		hops[i] = Hop{other, via, f.Distance[other]}
 	}
 	slot.Store(&hops)
 	return hops
 }
 
 // NoRoute is the distance from a node that leads to no goal.
-const NoRoute = math.MaxInt32
+const NoRoute = Unreached
 
 // GraphField is the way from every node to the nearest of some goals. The zero value is ready to fill.
 type GraphField struct {
-	Distance []int32      // or NoRoute
-	Via      []board.Cell // the next node; Nowhere on a goal, or with no route
+	Distance []int32 // or NoRoute
 
-	settled []board.Cell
-	open    []uint64 // a heap of distance<<32 | node
+	search search[int32]
+	open   queue
+
+	// While listing a node's routes.
+	nearest []uint64     // distance<<32 | node, in order
+	first   []board.Cell // the first step to each node
 }
 
 // Toward fills a field for some goals, reusing its storage.
-func (r *Routes) Toward(f *GraphField, goals []board.Cell) { f.flood(r.in, goals, len(r.in)) }
-
-// flood is Dijkstra's search, stopped once limit nodes are settled. Ties go to the lower node.
-func (f *GraphField) flood(edges [][]board.Edge, starts []board.Cell, limit int) {
-	n := len(edges)
-	f.Distance, f.Via = slices.Grow(f.Distance[:0], n)[:n], slices.Grow(f.Via[:0], n)[:n]
-	for node := range n {
-		f.Distance[node], f.Via[node] = NoRoute, board.Nowhere
-	}
-	f.settled, f.open = f.settled[:0], f.open[:0]
-	for _, node := range starts {
-		f.Distance[node] = 0
-		f.push(uint64(node))
-	}
-	for len(f.open) > 0 && len(f.settled) < limit {
-		nearest := f.pop()
-		node, distance := board.Cell(uint32(nearest)), int32(nearest>>32)
-		if distance > f.Distance[node] {
-			continue
-		}
-		f.settled = append(f.settled, node)
-		for _, e := range edges[node] {
-			if further := distance + e.Length; further < f.Distance[e.To] {
-				f.Distance[e.To], f.Via[e.To] = further, node
-				f.push(uint64(further)<<32 | uint64(e.To))
-			}
-		}
-	}
+func (r *Routes) Toward(f *GraphField, goals []board.Cell) {
+	f.start(r)
+	f.search.spread(goals, unbounded, true, nil)
 }
 
-func (f *GraphField) push(entry uint64) {
-	i := len(f.open)
-	f.open = append(f.open, entry)
-	for ; i > 0 && f.open[(i-1)/2] > entry; i = (i - 1) / 2 {
-		f.open[i] = f.open[(i-1)/2]
+func (f *GraphField) start(r *Routes) {
+	s := &f.search
+	if s.clear(); len(f.Distance) != len(r.from) {
+		f.Distance = slices.Repeat([]int32{NoRoute}, len(r.from))
 	}
-	f.open[i] = entry
+	s.metric, s.dist, s.unreached, s.open = &r.steps, f.Distance, NoRoute, &f.open
 }
 
-func (f *GraphField) pop() uint64 {
-	last := len(f.open) - 1
-	top, moved, i := f.open[0], f.open[last], 0
-	for child := 1; child < last; i, child = child, 2*child+1 {
-		if f.open[child+1] < f.open[child] {
-			child++
-		}
-		if f.open[child] >= moved {
-			break
-		}
-		f.open[i] = f.open[child]
+// Via gives the next node on the way to a goal: Nowhere on one, or with no route. Of equal ways it takes
+// the longest first step, and then the lowest node.
+func (f *GraphField) Via(node board.Cell) board.Cell {
+	edges := f.search.in[node]
+	if f.search.backward {
+		edges = f.search.out[node]
 	}
-	f.open[i] = moved
-	f.open = f.open[:last]
-	return top
+	here, best := f.Distance[node], board.Edge{To: board.Nowhere}
+	for _, e := range edges {
+		if f.Distance[e.To] == here-e.Length && (e.Length > best.Length || e.Length == best.Length && e.To < best.To) {
+			best = e
+		}
+	}
+	return best.To
 }

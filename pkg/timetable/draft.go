@@ -151,7 +151,7 @@ func (o *Outlook) spill(node board.Cell) bool {
 				best, bestGain = s, gain
 			}
 		}
-		if via := o.front.Via[node]; via != board.Nowhere {
+		if via := o.front.Via(node); via != board.Nowhere {
 			if consider(o.Direct(node, via, 0, count)); o.front.Distance[node] > o.Window {
 				continue // far behind the front there is only one way to go
 			}

@@ -69,9 +69,11 @@ func (r *Rush) Sends(tally *rules.Tally, side int32, first int) (claims, attacks
 	}
 	claimed := len(r.sends)
 	r.Routes.Toward(&r.front, r.enemies)
-	for node, via := range r.front.Via {
-		if left := r.pools[node].count; left > 0 && via != board.Nowhere {
-			r.sends = append(r.sends, Send{From: board.Cell(node), Via: via, Count: left})
+	for node := range board.Cell(nodes) {
+		if left := r.pools[node].count; left > 0 {
+			if via := r.front.Via(node); via != board.Nowhere {
+				r.sends = append(r.sends, Send{From: node, Via: via, Count: left})
+			}
 		}
 	}
 	return r.sends[:claimed], r.sends[claimed:]

@@ -67,8 +67,10 @@ func (m *march) command(int32) {
 		}
 		first := len(m.orders)
 		for i := range w.Units {
-			if u := &w.Units[i]; u.Side == side && u.LandsIn <= 1 && m.field.Via[u.Post()] != board.Nowhere {
-				m.orders = append(m.orders, world.SendTo(int32(i), m.field.Via[u.Post()], u.Count))
+			if u := &w.Units[i]; u.Side == side && u.LandsIn <= 1 {
+				if via := m.field.Via(u.Post()); via != board.Nowhere {
+					m.orders = append(m.orders, world.SendTo(int32(i), via, u.Count))
+				}
 			}
 		}
 		legal, _ := m.rules.Legal(w, side, m.orders[first:])
