@@ -96,14 +96,15 @@ func (c *canvas) settle(hills int) bool {
 		c.tryHill(c.anywhere())
 	}
 	for _, home := range c.hillsOf(0) {
-		steps := c.walk(home, func(board.Cell) bool { return true })
+		steps := walk(c.Board, c.Terrain, home)
+		defer steps.Release()
 		if slices.ContainsFunc(c.Hills, func(site world.Site) bool {
-			return steps[site.Cell] < 0 || site.Side != 0 && steps[site.Cell] < leastHillSteps
+			return !steps.Has(site.Cell) || site.Side != 0 && steps.Dist[site.Cell] < leastHillSteps
 		}) {
 			return false
 		}
-		for cell := range steps {
-			if steps[cell] < 0 {
+		for cell := range board.Cell(c.Board.Size) {
+			if !steps.Has(cell) {
 				c.Terrain[cell] = water
 			}
 		}

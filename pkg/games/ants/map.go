@@ -10,6 +10,7 @@ import (
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/fault"
+	"github.com/turnmesh/turnmesh/pkg/path"
 	"github.com/turnmesh/turnmesh/pkg/textfile"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
@@ -33,12 +34,12 @@ func newMap(width, height int32, players int) (*Map, error) {
 }
 
 // ReadMap reads a map file of the contest.
-func ReadMap(path string) (*Map, error) {
-	text, err := textfile.Read(path)
+func ReadMap(file string) (*Map, error) {
+	text, err := textfile.Read(file)
 	if err != nil {
 		return nil, err
 	}
-	return ParseMap(path, text)
+	return ParseMap(file, text)
 }
 
 // ParseMap is ReadMap for text in hand. As in the contest, ants and food in the file are left out.
@@ -156,20 +157,9 @@ func (m *Map) String() string {
 	return string(text)
 }
 
-// walk gives each cell's steps over land from a start, or -1. It enters only the cells that allow accepts.
-func (m *Map) walk(start board.Cell, allow func(board.Cell) bool) []int32 {
-	steps := make([]int32, m.Board.Size)
-	for c := range steps {
-		steps[c] = -1
-	}
-	steps[start] = 0
-	for queue := []board.Cell{start}; len(queue) > 0; queue = queue[1:] {
-		for _, next := range m.Board.Around(queue[0]) {
-			if steps[next] < 0 && m.Terrain[next] == land && allow(next) {
-				steps[next] = steps[queue[0]] + 1
-				queue = append(queue, next)
-			}
-		}
-	}
-	return steps
+// walk gives the steps over land from a start to each cell that it leads to. Release it after use.
+func walk(b *board.Board, terrain []uint8, start board.Cell) *path.Field {
+	field := path.NewField(b, terrain, &[256]bool{water: true})
+	field.From(start, path.Unreached)
+	return field
 }

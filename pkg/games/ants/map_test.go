@@ -10,6 +10,7 @@ import (
 	"github.com/turnmesh/turnmesh/internal/fixture"
 	"github.com/turnmesh/turnmesh/pkg/board"
 	"github.com/turnmesh/turnmesh/pkg/games"
+	"github.com/turnmesh/turnmesh/pkg/path"
 	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
@@ -64,8 +65,8 @@ func TestOfficialMapsLoad(t *testing.T) {
 	if len(paths) == 0 {
 		t.Fatal("no maps")
 	}
-	for _, path := range paths {
-		if _, err := (Game{}).NewReferee(games.Setup{Map: path}); err != nil {
+	for _, file := range paths {
+		if _, err := (Game{}).NewReferee(games.Setup{Map: file}); err != nil {
 			t.Error(err)
 		}
 	}
@@ -93,10 +94,8 @@ func TestGeneratedMapsAreFairAndVaried(t *testing.T) {
 		if len(symmetry) != players {
 			t.Fatalf("seed %d has no symmetry:\n%s", seed, m)
 		}
-		for c, steps := range m.walk(m.Hills[0].Cell, func(board.Cell) bool { return true }) {
-			if (steps >= 0) != (m.Terrain[c] == land) {
-				t.Fatalf("seed %d: cell %d is cut off", seed, c)
-			}
+		if c := slices.Index(walk(m.Board, m.Terrain, m.Hills[0].Cell).Dist, path.Unreached); c >= 0 {
+			t.Fatalf("seed %d: cell %d is cut off", seed, c)
 		}
 		for _, s := range symmetry {
 			turns[s.Turn] = true

@@ -73,10 +73,15 @@ func foodSets(m *Map, symmetry group) (sets [][]board.Cell) {
 func nearHills(m *Map, sets [][]board.Cell) [][]board.Cell {
 	near := make([]bool, m.Board.Size)
 	for _, home := range m.hillsOf(0) {
-		inView := func(c board.Cell) bool { return int64(m.Board.Squared(home, c)) <= contest.viewRadius2 }
-		for c, steps := range m.walk(home, inView) {
-			near[c] = near[c] || steps >= 0
+		inView := bytes.Repeat([]byte{water}, m.Board.Size)
+		for _, c := range m.Board.AppendWithin(nil, home, board.Radius{Squared: int32(contest.viewRadius2)}) {
+			inView[c] = m.Terrain[c]
 		}
+		steps := walk(m.Board, inView, home)
+		for _, c := range steps.Reached() {
+			near[c] = true
+		}
+		steps.Release()
 	}
 	return slices.DeleteFunc(slices.Clone(sets), func(set []board.Cell) bool {
 		return len(set) < m.Players || !slices.ContainsFunc(set, func(c board.Cell) bool { return near[c] })
