@@ -251,8 +251,7 @@ func (s *surveyor) beeline(finder *path.Finder, from, end board.Cell) bool {
 }
 
 // ends lists the cells of the zone that the party could stand on or, if it has none, the nearest outside it.
-func (s *surveyor) ends(roundUnits bool) (ends []board.Cell) {
-	const furthest = 4
+func (s *surveyor) ends(roundUnits bool) []board.Cell {
 	w, p := s.world, s.party
 	for _, c := range s.fixed {
 		s.dist[c] = -1
@@ -260,11 +259,10 @@ func (s *surveyor) ends(roundUnits bool) (ends []board.Cell) {
 	for i := 0; roundUnits && p.Extent() > 0 && i < len(s.crowded); i++ {
 		s.dist[s.crowded[i]] = -1
 	}
-	for wider := int32(0); len(ends) == 0 && wider <= furthest; wider++ {
-		ends = w.Board.AppendWithin(ends, p.centre, p.Grown(wider))
-		s.work += len(ends)
-		ends = slices.DeleteFunc(ends, func(c board.Cell) bool { return p.Costs[w.Terrain[c]] == 0 || s.dist[c] < 0 })
-	}
+	ends := path.AppendEnds(nil, w.Board, p.centre, p.Radius, func(c board.Cell) bool {
+		s.work++
+		return p.Costs[w.Terrain[c]] != 0 && s.dist[c] >= 0
+	})
 	s.listed = append(append(s.listed, s.fixed...), s.crowded...)
 	s.forget()
 	return ends

@@ -58,17 +58,14 @@ func (s *Scene) Release() {
 	clear(s.finders)
 }
 
-// appendEnds adds a goal or, if a gait cannot enter it, the nearest cells that it can.
+// appendEnds adds a goal or, if a gait cannot enter it, the cells fewest steps away that it can.
 func (s *Scene) appendEnds(ends []board.Cell, gait int, goal board.Cell) []board.Cell {
-	w, costs, start := s.World, &s.Start.Gaits[gait].Costs, len(ends)
-	if costs[w.Terrain[goal]] != 0 {
+	w, costs := s.World, &s.Start.Gaits[gait].Costs
+	open := func(c board.Cell) bool { return costs[w.Terrain[c]] != 0 }
+	if open(goal) {
 		return append(ends, goal)
 	}
-	for steps := int32(1); len(ends) == start && steps <= 3; steps++ {
-		ends = w.Board.AppendWithin(ends, goal, board.Radius{Steps: steps})
-		ends = ends[:start+len(slices.DeleteFunc(ends[start:], func(c board.Cell) bool { return costs[w.Terrain[c]] == 0 }))]
-	}
-	return ends
+	return path.AppendEnds(ends, w.Board, goal, board.Radius{Steps: 1}, open)
 }
 
 // AppendCosts adds the movement that it takes a unit to get to each of some cells. Release the scene afterwards.
