@@ -292,7 +292,9 @@ type Scene struct {
 	// The rows of `PackedWorld.sides`.
 	Sides *Columns `protobuf:"bytes,5,opt,name=sides,proto3" json:"sides,omitempty"`
 	// The rows of `PackedWorld.fallen`.
-	Fallen        *Columns `protobuf:"bytes,6,opt,name=fallen,proto3" json:"fallen,omitempty"`
+	Fallen *Columns `protobuf:"bytes,6,opt,name=fallen,proto3" json:"fallen,omitempty"`
+	// The rows of `PackedWorld.stats`.
+	Stats         *Columns `protobuf:"bytes,7,opt,name=stats,proto3" json:"stats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -365,6 +367,13 @@ func (x *Scene) GetSides() *Columns {
 func (x *Scene) GetFallen() *Columns {
 	if x != nil {
 		return x.Fallen
+	}
+	return nil
+}
+
+func (x *Scene) GetStats() *Columns {
+	if x != nil {
+		return x.Stats
 	}
 	return nil
 }
@@ -874,14 +883,15 @@ const file_turnmesh_v1_replay_proto_rawDesc = "" +
 	"\aSeating\x12\x12\n" +
 	"\x04seat\x18\x03 \x01(\x05R\x04seat\x12(\n" +
 	"\x05match\x18\x01 \x01(\v2\x12.turnmesh.v1.MatchR\x05match\x12\x16\n" +
-	"\x06memory\x18\x02 \x01(\fR\x06memory\"\xe7\x01\n" +
+	"\x06memory\x18\x02 \x01(\fR\x06memory\"\x93\x02\n" +
 	"\x05Scene\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\x05R\x04turn\x12\x18\n" +
 	"\aterrain\x18\x02 \x01(\fR\aterrain\x12*\n" +
 	"\x05units\x18\x03 \x01(\v2\x14.turnmesh.v1.ColumnsR\x05units\x12*\n" +
 	"\x05sites\x18\x04 \x01(\v2\x14.turnmesh.v1.ColumnsR\x05sites\x12*\n" +
 	"\x05sides\x18\x05 \x01(\v2\x14.turnmesh.v1.ColumnsR\x05sides\x12,\n" +
-	"\x06fallen\x18\x06 \x01(\v2\x14.turnmesh.v1.ColumnsR\x06fallen\"L\n" +
+	"\x06fallen\x18\x06 \x01(\v2\x14.turnmesh.v1.ColumnsR\x06fallen\x12*\n" +
+	"\x05stats\x18\a \x01(\v2\x14.turnmesh.v1.ColumnsR\x05stats\"L\n" +
 	"\aColumns\x12\x12\n" +
 	"\x04rows\x18\x01 \x01(\x05R\x04rows\x12-\n" +
 	"\acolumns\x18\x02 \x03(\v2\x13.turnmesh.v1.ColumnR\acolumns\"\x1e\n" +
@@ -960,28 +970,29 @@ var file_turnmesh_v1_replay_proto_depIdxs = []int32{
 	4,  // 8: turnmesh.v1.Scene.sites:type_name -> turnmesh.v1.Columns
 	4,  // 9: turnmesh.v1.Scene.sides:type_name -> turnmesh.v1.Columns
 	4,  // 10: turnmesh.v1.Scene.fallen:type_name -> turnmesh.v1.Columns
-	5,  // 11: turnmesh.v1.Columns.columns:type_name -> turnmesh.v1.Column
-	12, // 12: turnmesh.v1.RecordedTurn.turn:type_name -> turnmesh.v1.Turn
-	13, // 13: turnmesh.v1.RecordedTurn.answer:type_name -> turnmesh.v1.Answer
-	14, // 14: turnmesh.v1.RecordedTurn.record:type_name -> turnmesh.v1.Record
-	4,  // 15: turnmesh.v1.Account.orders:type_name -> turnmesh.v1.Columns
-	4,  // 16: turnmesh.v1.Account.credits:type_name -> turnmesh.v1.Columns
-	9,  // 17: turnmesh.v1.Account.survey:type_name -> turnmesh.v1.Proposals
-	9,  // 18: turnmesh.v1.Account.refinement:type_name -> turnmesh.v1.Proposals
-	15, // 19: turnmesh.v1.Proposals.report:type_name -> turnmesh.v1.Report
-	10, // 20: turnmesh.v1.Proposals.pulls:type_name -> turnmesh.v1.RoundedPull
-	4,  // 21: turnmesh.v1.Proposals.goals:type_name -> turnmesh.v1.Columns
-	4,  // 22: turnmesh.v1.Proposals.threats:type_name -> turnmesh.v1.Columns
-	4,  // 23: turnmesh.v1.Proposals.plans:type_name -> turnmesh.v1.Columns
-	4,  // 24: turnmesh.v1.Proposals.orders:type_name -> turnmesh.v1.Columns
-	4,  // 25: turnmesh.v1.Proposals.reasons:type_name -> turnmesh.v1.Columns
-	4,  // 26: turnmesh.v1.Proposals.engagements:type_name -> turnmesh.v1.Columns
-	4,  // 27: turnmesh.v1.RoundedPull.units:type_name -> turnmesh.v1.Columns
-	28, // [28:28] is the sub-list for method output_type
-	28, // [28:28] is the sub-list for method input_type
-	28, // [28:28] is the sub-list for extension type_name
-	28, // [28:28] is the sub-list for extension extendee
-	0,  // [0:28] is the sub-list for field type_name
+	4,  // 11: turnmesh.v1.Scene.stats:type_name -> turnmesh.v1.Columns
+	5,  // 12: turnmesh.v1.Columns.columns:type_name -> turnmesh.v1.Column
+	12, // 13: turnmesh.v1.RecordedTurn.turn:type_name -> turnmesh.v1.Turn
+	13, // 14: turnmesh.v1.RecordedTurn.answer:type_name -> turnmesh.v1.Answer
+	14, // 15: turnmesh.v1.RecordedTurn.record:type_name -> turnmesh.v1.Record
+	4,  // 16: turnmesh.v1.Account.orders:type_name -> turnmesh.v1.Columns
+	4,  // 17: turnmesh.v1.Account.credits:type_name -> turnmesh.v1.Columns
+	9,  // 18: turnmesh.v1.Account.survey:type_name -> turnmesh.v1.Proposals
+	9,  // 19: turnmesh.v1.Account.refinement:type_name -> turnmesh.v1.Proposals
+	15, // 20: turnmesh.v1.Proposals.report:type_name -> turnmesh.v1.Report
+	10, // 21: turnmesh.v1.Proposals.pulls:type_name -> turnmesh.v1.RoundedPull
+	4,  // 22: turnmesh.v1.Proposals.goals:type_name -> turnmesh.v1.Columns
+	4,  // 23: turnmesh.v1.Proposals.threats:type_name -> turnmesh.v1.Columns
+	4,  // 24: turnmesh.v1.Proposals.plans:type_name -> turnmesh.v1.Columns
+	4,  // 25: turnmesh.v1.Proposals.orders:type_name -> turnmesh.v1.Columns
+	4,  // 26: turnmesh.v1.Proposals.reasons:type_name -> turnmesh.v1.Columns
+	4,  // 27: turnmesh.v1.Proposals.engagements:type_name -> turnmesh.v1.Columns
+	4,  // 28: turnmesh.v1.RoundedPull.units:type_name -> turnmesh.v1.Columns
+	29, // [29:29] is the sub-list for method output_type
+	29, // [29:29] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_turnmesh_v1_replay_proto_init() }

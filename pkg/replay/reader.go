@@ -171,7 +171,7 @@ func (r *Replay) indexScene(in *api.Scene, frame []byte) error {
 	if !r.refereed {
 		return errors.New("a scene comes before the board")
 	}
-	for _, table := range []*api.Columns{in.GetUnits(), in.GetSites(), in.GetFallen()} {
+	for _, table := range []*api.Columns{in.GetUnits(), in.GetSites(), in.GetFallen(), in.GetStats()} {
 		r.work -= workPerRow * int(max(table.GetRows(), 0))
 	}
 	return r.addMoment(Moment{Turn: in.GetTurn(), scene: frame})
@@ -232,13 +232,14 @@ func (r *Replay) Position(m *Moment) (*world.World, []world.Ground, error) {
 	}
 	scene := entry.GetScene()
 	w := &world.World{Board: r.Start.Board, Turn: scene.GetTurn(), Terrain: r.Start.Terrain, Age: r.noFog}
-	var errs [5]error
+	var errs [6]error
 	w.Units, errs[0] = account.UnfoldRows[world.Unit](scene.GetUnits(), 2*world.MaxUnits)
 	w.Fallen, errs[1] = account.UnfoldRows[world.Unit](scene.GetFallen(), world.MaxUnits)
 	w.Sites, errs[2] = account.UnfoldRows[world.Site](scene.GetSites(), 2*world.MaxSites)
 	w.Sides, errs[3] = account.UnfoldRows[world.Side](scene.GetSides(), world.MaxSides)
+	w.Stats, errs[4] = account.UnfoldRows[world.Stats](scene.GetStats(), 2*world.MaxUnits)
 	if terrain := scene.GetTerrain(); len(terrain) > 0 {
-		errs[4] = fault.In("terrain", r.Rules.Legend.Check(r.Start.Board, terrain))
+		errs[5] = fault.In("terrain", r.Rules.Legend.Check(r.Start.Board, terrain))
 	}
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, nil, err

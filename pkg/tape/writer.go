@@ -95,7 +95,7 @@ func (w *Writer) Scene(truth *world.World) {
 	}
 	scene := &api.Scene{
 		Turn: truth.Turn, Units: foldUnits(truth.Units), Fallen: foldUnits(truth.Fallen),
-		Sites: account.FoldRows(truth.Sites), Sides: account.FoldRows(truth.Sides),
+		Sites: account.FoldRows(truth.Sites), Sides: account.FoldRows(truth.Sides), Stats: account.FoldRows(truth.Stats),
 	}
 	if !bytes.Equal(w.terrain, truth.Terrain) {
 		w.terrain = bytes.Clone(truth.Terrain)
@@ -104,11 +104,11 @@ func (w *Writer) Scene(truth *world.World) {
 	w.add(&api.ReplayEntry{Kind: &api.ReplayEntry_Scene{Scene: scene}})
 }
 
-// foldUnits leaves out where each unit came from, which the last scene shows, and its own stats.
+// foldUnits leaves out where each unit came from, which the last scene shows.
 func foldUnits(units []world.Unit) *api.Columns {
 	rows := append([]world.Unit(nil), units...)
 	for i := range rows {
-		rows[i].Came, rows[i].Still, rows[i].Own = 0, 0, 0
+		rows[i].Came, rows[i].Still = 0, 0
 	}
 	return account.FoldRows(rows)
 }

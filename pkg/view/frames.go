@@ -28,6 +28,7 @@ type frame struct {
 	Sites   table    `json:"sites"`
 	Fallen  table    `json:"fallen"`
 	Sides   table    `json:"sides"`
+	Seen    [][]byte `json:"seen,omitempty"`
 	Answers []answer `json:"answers,omitempty"`
 }
 
@@ -57,7 +58,8 @@ func (v *Viewer) chunk(index int) (*chunk, error) {
 		if err != nil {
 			return nil, err
 		}
-		f := frame{Units: unitTable(w.Units), Fallen: unitTable(w.Fallen), Sites: siteTable(w.Sites)}
+		c := v.replay.Rules.Catalog
+		f := frame{Units: unitTable(c, w, w.Units), Fallen: unitTable(c, w, w.Fallen), Sites: siteTable(w.Sites), Seen: v.match.seen(c, w, i)}
 		for _, s := range w.Sides {
 			f.Sides.add(s.Money, s.Score, s.Kills)
 		}
@@ -76,10 +78,10 @@ func (v *Viewer) chunk(index int) (*chunk, error) {
 	return out, nil
 }
 
-func unitTable(units []world.Unit) (t table) {
+func unitTable(c *world.Catalog, w *world.World, units []world.Unit) (t table) {
 	for i := range units {
 		u := &units[i]
-		t.add(u.ID, u.Side, u.Type, int32(u.Cell), u.Count, u.Health, int32(u.Toward), u.LandsIn, u.Active)
+		t.add(u.ID, u.Side, u.Type, int32(u.Cell), u.Count, u.Health, int32(u.Toward), u.LandsIn, u.Active, c.FullHealth(w, u)-c.Units[u.Type].Health)
 	}
 	return t
 }

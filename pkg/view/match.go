@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -116,6 +115,7 @@ func summarise(ctx context.Context, r *replay.Replay) (*match, error) {
 		if frame == 0 {
 			m.Terrain = bytes.Clone(terrain)
 		}
+		w.Terrain = terrain
 		m.add(r, moment, w)
 	}
 	return m, nil
@@ -183,8 +183,8 @@ func (m *match) add(r *replay.Replay, moment *replay.Moment, w *world.World) {
 	}
 	var strength [world.MaxSides]float64
 	for i := range w.Units {
-		if u, kind := &w.Units[i], &r.Rules.Units[w.Units[i].Type]; !kind.Immobile {
-			strength[u.Side] += float64(kind.Worth) * float64(u.Health) / float64(kind.Health)
+		if u := &w.Units[i]; !r.Rules.Units[u.Type].Immobile { // a base would dwarf the armies
+			strength[u.Side] += float64(r.Rules.WorthLeft(w, u))
 		}
 	}
 	for i, s := range m.Sides {
@@ -194,19 +194,6 @@ func (m *match) add(r *replay.Replay, moment *replay.Moment, w *world.World) {
 		}
 	}
 	m.Turns = append(m.Turns, moment.Turn)
-}
-
-// look notes the cells that a side sees for the first time.
-func (s *side) look(c *world.Catalog, w *world.World, index, frame int32) {
-	if s.ages == nil {
-		s.ages, s.FirstSeen = bytes.Repeat([]byte{world.NeverSeen}, w.Board.Size), slices.Repeat([]int32{-1}, w.Board.Size)
-	}
-	c.Look(w, index, s.ages)
-	for cell, age := range s.ages {
-		if age == 0 && s.FirstSeen[cell] < 0 {
-			s.FirstSeen[cell] = frame
-		}
-	}
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

@@ -68,6 +68,7 @@ type detail struct {
 type chunk struct {
 	Frames []struct {
 		Units   table
+		Seen    [][]byte
 		Answers []struct {
 			Side   int
 			Orders table

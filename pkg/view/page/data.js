@@ -44,7 +44,7 @@ function unfold([count, ...columns], ...names) {
 const pieceColumns = /** @type {const} */ (["id", "side", "type", "cell", "count", "health"]);
 
 /** @param {Table} table */
-const unitsOf = (table) => unfold(table, ...pieceColumns, "toward", "landsIn", "active");
+const unitsOf = (table) => unfold(table, ...pieceColumns, "toward", "landsIn", "active", "extraHealth");
 
 /** @param {Table} table */
 const sitesOf = (table) => unfold(table, "type", "side", "cell", "size");
@@ -85,7 +85,7 @@ class Cache {
 }
 
 /**
- * @typedef {Record<"units" | "fallen" | "sites" | "sides", Table> & { answers?: FoldedAnswer[] }} FoldedFrame
+ * @typedef {Record<"units" | "fallen" | "sites" | "sides", Table> & { seen?: string[], answers?: FoldedAnswer[] }} FoldedFrame
  * @typedef {Omit<Frame["answers"][0], "orders" | "actions"> & Record<"orders" | "actions", Table>} FoldedAnswer
  * @typedef {{ frames: FoldedFrame[], phrases: string[] }} Chunk
  * @typedef {"options" | "shares" | "errands" | "routes" | "squads" | "engagements" | "threats" | "ghosts" | "ghostSites"} DetailTable
@@ -136,6 +136,7 @@ const unfoldFrame = (frame, phrases) => ({
   fallen: unitsOf(frame.fallen),
   sites: sitesOf(frame.sites),
   sides: unfold(frame.sides, "money", "score", "kills"),
+  seen: frame.seen?.map(bytesOf),
   answers: (frame.answers ?? []).map((answer) => ({
     ...answer,
     actions: unfold(answer.actions, "unit", "kind", "offset", "count"),

@@ -3,7 +3,7 @@
 import { standalone } from "#data";
 import { byId, figure, fill, freshPen, make } from "#dom";
 import { engineColour, groundColours, sideColour, traceShape } from "#palette";
-import { drawSite, initials } from "#pieces";
+import { drawSite, fullHealth, initials } from "#pieces";
 
 /** @import { Answer, Match, Option, Scene } from "./types.js" */
 
@@ -120,7 +120,8 @@ function describeUnit({ match, geometry, frame, detail, selected, lack }) {
     `${unit.count > 1 ? `${unit.count} × ` : ""}${kind.name} `,
     make("small", {}, where),
   );
-  const head = [make("h2", {}, "Why?"), title, kind.health > 1 && hint(`Health ${unit.health} of ${kind.health * unit.count}`)];
+  const full = fullHealth(match, unit);
+  const head = [make("h2", {}, "Why?"), title, full > unit.count && hint(`Health ${unit.health} of ${full}`)];
   const answer = frame.answers.find(({ side }) => side === unit.side);
   if (!answer) {
     return [

@@ -13,6 +13,9 @@ const legible = 15;
 /** @type {(scene: Scene, cell: number) => boolean} */
 export const inView = ({ seen }, cell) => !seen || seen[cell] === 1;
 
+/** @type {(match: Match, unit: Unit) => number} */
+export const fullHealth = ({ unitTypes }, { type, count, extraHealth }) => count * (unitTypes[type].health + extraHealth);
+
 /** @type {(match: Match, type: number) => string} */
 export function initials({ unitTypes }, type) {
   const letters = unitTypes.map(({ name }) => [...name.toUpperCase()]);
@@ -30,7 +33,8 @@ function standings({ match, geometry }, { units }) {
   if (match.board.shape !== "graph") {
     return units.map((unit) => {
       const [x, y] = geometry.centre(unit.cell);
-      return [match.unitTypes[unit.type].wide ? x + (unit.side === 0 ? -0.5 : 0.5) : x, y];
+      const facesRight = (match.teams?.[unit.side] ?? unit.side) === 0;
+      return [match.unitTypes[unit.type].wide ? x + (facesRight ? -0.5 : 0.5) : x, y];
     });
   }
   const lengths = new Map(
@@ -177,7 +181,7 @@ function drawBody(d, unit, at) {
   else if (d.scale >= legible) stroke(d, dark, 1);
 }
 
-/** @type {(d: Drawing, unit: Piece, at: Point) => void} */
+/** @type {(d: Drawing, unit: Unit, at: Point) => void} */
 function drawLabels(d, unit, [x, y]) {
   const { match, pen, scale } = d;
   const radius = radiusOf(d, unit);
@@ -187,7 +191,7 @@ function drawLabels(d, unit, [x, y]) {
     write(d, inside, [x, y], Math.min(22, radius * scale * (inside.length > 2 ? 0.85 : inside.length > 1 ? 1 : 1.3)), dark);
   if (typed && unit.count > 1)
     write(d, figure(unit.count), [x + radius * 0.75, y + radius * 0.85], clamp(scale / 4.5, 8, 13), ink, sideColour(unit.side));
-  const left = unit.health / (unit.count * match.unitTypes[unit.type].health);
+  const left = unit.health / fullHealth(match, unit);
   if (left >= 1 || unit.count > 1) return;
   const thickness = clamp(0.1, 2.5 / scale, 5 / scale);
   for (const [colour, share] of /** @type {const} */ ([

@@ -218,11 +218,15 @@ export class Player {
   }
 
   /** @param {Frame} frame */
-  #look({ units }) {
+  #look({ units, seen: bySide }) {
     const seen = new Uint8Array(this.match.board.width * this.match.board.height);
     const eyes = (/** @type {number} */ side) => this.match.eyes?.[side] ?? side;
-    for (const unit of units) {
-      if (eyes(unit.side) === eyes(this.focus)) this.geometry.look(seen, unit.cell, this.match.unitTypes[unit.type]);
+    if (bySide) {
+      for (let cell = 0; cell < seen.length; cell++) seen[cell] = (bySide[this.focus][cell >> 3] >> (cell & 7)) & 1;
+    } else {
+      for (const unit of units) {
+        if (eyes(unit.side) === eyes(this.focus)) this.geometry.look(seen, unit.cell, this.match.unitTypes[unit.type]);
+      }
     }
     if (!this.match.refereed) for (const unit of units) seen[unit.cell] = 1; // whatever the game showed
     return seen;

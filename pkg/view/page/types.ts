@@ -77,7 +77,8 @@ export interface Timing {
 export type Table = [number, ...number[][]];
 
 export type Piece = Record<"id" | "side" | "type" | "cell" | "count" | "health", number>;
-export type Unit = Piece & Record<"toward" | "landsIn" | "active", number>;
+/** `extraHealth` is what each of its creatures has over its type, when unhurt. */
+export type Unit = Piece & Record<"toward" | "landsIn" | "active" | "extraHealth", number>;
 export type Site = Record<"type" | "side" | "cell" | "size", number>;
 
 export interface Frame {
@@ -85,6 +86,8 @@ export interface Frame {
   fallen: Unit[];
   sites: Site[];
   sides: Record<"money" | "score" | "kills", number>[];
+  /** For each side, a bit for each cell in view. Left out if that is just the sight of its units' types. */
+  seen?: Uint8Array[];
   answers: Answer[];
 }
 

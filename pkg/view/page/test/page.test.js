@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { binary, launch } from "./tools.js";
 
 /** @import { TestContext } from "node:test" */
@@ -157,6 +157,19 @@ for (const game of ["conquest", "heroes", "frontier", "launchers"]) {
     assert.equal(await text(page, "#note"), "");
   });
 }
+
+test("a side's view and a unit's health are as the rules have them", async (t) => {
+  const game = fileURLToPath(new URL("../../testdata/lookout.yaml", import.meta.url));
+  turnmesh("play", game, "--turns", "1", "--iterations", "0", "--replay", "lookout.replay");
+  const page = await open(t, `${await serve(t, "lookout.replay")}#side=0&fog=1`);
+  await page.keyboard.press("n");
+  assert.match(await text(page, "#unit"), /Health 10 of 20/);
+  const { width = 0, height = 0 } = (await page.locator("#board").boundingBox()) ?? {};
+  for (const [x, words] of ["(3, 0)", "(4, 0)", "(5, 0) · floor", "(6, 0) · floor · tower"].entries()) {
+    await page.hover("#board", { position: { x: ((x + 3.5) / 13) * width, y: height / 2 } });
+    assert.equal(await text(page, "#pointer"), words);
+  }
+});
 
 test("one file works with no server, and says which turns it explains in full", async (t) => {
   turnmesh("view", ants, "--out", "ants.html", "--turns", "20-25");
