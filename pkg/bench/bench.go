@@ -115,22 +115,25 @@ func (o *Options) runGroup(ctx context.Context, g group, folder string) ([]Row, 
 		}
 	}
 	// A slow row gets a little longer, since one pass alone is at the mercy of a hiccup.
-	const rounds, fewPasses, overtime = 8, 3, 5
-	for round, busy := 0, true; busy; round++ {
-		busy = false
+	const fewPasses, overtime = 3, 5
+	passes := make([]int, len(tasks))
+	for {
+		// The row that has had least time goes next, so that those compared alternate and meet the same noise.
+		next := -1
 		for i := range tasks {
-			if round > 0 && spent[i] >= o.Time && (round >= fewPasses || spent[i] >= overtime*o.Time) {
-				continue
+			done := passes[i] > 0 && spent[i] >= o.Time && (passes[i] >= fewPasses || spent[i] >= overtime*o.Time)
+			if !done && (next < 0 || spent[i] < spent[next]) {
+				next = i
 			}
-			// In each round a row takes an equal share of the time, so that those compared meet the same noise.
-			start := time.Now()
-			for first := true; first || time.Since(start) < o.Time/rounds; first = false {
-				if err := run(i, &watches[i]); err != nil {
-					return nil, err
-				}
-			}
-			spent[i], busy = spent[i]+time.Since(start), true
 		}
+		if next < 0 {
+			break
+		}
+		start := time.Now()
+		if err := run(next, &watches[next]); err != nil {
+			return nil, err
+		}
+		spent[next], passes[next] = spent[next]+time.Since(start), passes[next]+1
 	}
 	rows := make([]Row, len(tasks))
 	for i := range rows {
