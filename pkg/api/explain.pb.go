@@ -334,7 +334,7 @@ func (x *Option) GetObstacle() string {
 // One engine's part of an option's value.
 type Share struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// "planner", "pathing" or "battle"; or "gateway", for an order that no engine weighed.
+	// "planner", "pathing" or "battle"; or "gateway", for a directive, an offer, or an order that no engine weighed.
 	Engine string `protobuf:"bytes,1,opt,name=engine,proto3" json:"engine,omitempty"`
 	// Why, in plain words.
 	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`

@@ -336,7 +336,7 @@ func (x *PlayResponse) GetClosing() bool {
 // One turn, complete in itself.
 type DecideRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The same in every turn of a match.
+	// The same in every turn of a match, but for its doctrine and teams.
 	Match *Match `protobuf:"bytes,1,opt,name=match,proto3" json:"match,omitempty"`
 	// The turn to answer.
 	Turn *Turn `protobuf:"bytes,2,opt,name=turn,proto3" json:"turn,omitempty"`
@@ -452,7 +452,7 @@ func (x *DecideResponse) GetMemory() []byte {
 	return nil
 }
 
-// What stays the same through a match.
+// What a match is played by. Only its doctrine and teams may change on the way.
 type Match struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The game's rules.

@@ -93,7 +93,7 @@ type OddsRequest struct {
 	Board *Board `protobuf:"bytes,2,opt,name=board,proto3" json:"board,omitempty"`
 	// The units that fight. Where turns go by speed and none is active, the battle has yet to begin.
 	Observation *Observation `protobuf:"bytes,3,opt,name=observation,proto3" json:"observation,omitempty"`
-	// The side whose odds are wanted, from 0. All others are its enemies.
+	// The side whose odds are wanted, from 0. All but its allies are its enemies.
 	Side int32 `protobuf:"varint,4,opt,name=side,proto3" json:"side,omitempty"`
 	// The id of the unit whose targets are wanted. Left out, it is the active unit if that is the
 	// side's, or else the side's first.
@@ -188,7 +188,7 @@ func (x *OddsRequest) GetSeed() uint64 {
 // How a fight is likely to go. Worth is counted in that of the cheapest unit type.
 type OddsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The chance that the side wins, from 0 to 1.
+	// The chance that the side or an ally wins, from 0 to 1.
 	Win float64 `protobuf:"fixed64,1,opt,name=win,proto3" json:"win,omitempty"`
 	// The low end of the 95% interval that the number of trials leaves around `win`.
 	Low float64 `protobuf:"fixed64,2,opt,name=low,proto3" json:"low,omitempty"`

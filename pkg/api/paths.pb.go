@@ -95,7 +95,7 @@ type PathBoard struct {
 	CutCorners bool `protobuf:"varint,5,opt,name=cut_corners,json=cutCorners,proto3" json:"cut_corners,omitempty"`
 	// A diagonal step has a length of 1.
 	EqualDiagonals bool `protobuf:"varint,6,opt,name=equal_diagonals,json=equalDiagonals,proto3" json:"equal_diagonals,omitempty"`
-	// Spend time and memory on loading, to find paths several times faster.
+	// Spend time and memory on loading, to find paths faster, most of all where walls force detours.
 	Prepare       bool `protobuf:"varint,7,opt,name=prepare,proto3" json:"prepare,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

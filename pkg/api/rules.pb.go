@@ -318,7 +318,7 @@ type UnitType struct {
 	// How far it moves in a turn. Left out, it is its speed, or any distance if it flies.
 	// Where sides take turns, it is the movement that it has to spend on terrain, and 0 means 1.
 	Steps int32 `protobuf:"varint,23,opt,name=steps,proto3" json:"steps,omitempty"`
-	// It passes over units and blocked cells.
+	// It passes over units and blocked cells. Where sides take turns it passes units and zones, but not terrain that `blocks`.
 	Flies bool `protobuf:"varint,24,opt,name=flies,proto3" json:"flies,omitempty"`
 	// It also fills the cell behind its own: to the west for side 0, to the east for side 1.
 	Wide bool `protobuf:"varint,25,opt,name=wide,proto3" json:"wide,omitempty"`
@@ -1069,7 +1069,7 @@ func (*Phase_SideTurn) isPhase_Mechanism() {}
 
 func (*Phase_Upkeep) isPhase_Mechanism() {}
 
-// How a game ends. It also ends when at most one side is left in it.
+// How a game ends. It also ends when at most one side or team is left in it.
 type Victory struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The last turn, counted from 1. 0 means no limit.

@@ -75,7 +75,7 @@ type Weapon struct {
 	Kind string `protobuf:"bytes,46,opt,name=kind,proto3" json:"kind,omitempty"`
 	// On killing a neighbour, its unit takes the victim's cell.
 	Advances bool `protobuf:"varint,47,opt,name=advances,proto3" json:"advances,omitempty"`
-	// It fires over `opaque` terrain.
+	// It fires over `opaque` terrain, and shelter does not count against it.
 	Arcs bool `protobuf:"varint,48,opt,name=arcs,proto3" json:"arcs,omitempty"`
 	// A strike also hits the units near the cell aimed at.
 	Blast *Blast `protobuf:"bytes,49,opt,name=blast,proto3" json:"blast,omitempty"`
@@ -473,7 +473,7 @@ type Aura struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The unit type.
 	Unit string `protobuf:"bytes,1,opt,name=unit,proto3" json:"unit,omitempty"`
-	// How far it reaches.
+	// How far it reaches. Left out, one step.
 	Range *Radius `protobuf:"bytes,2,opt,name=range,proto3" json:"range,omitempty"`
 	// The health that it takes.
 	Damage        int32 `protobuf:"varint,3,opt,name=damage,proto3" json:"damage,omitempty"`

@@ -38,7 +38,8 @@ type Observation struct {
 	Fallen []*Unit `protobuf:"bytes,6,rep,name=fallen,proto3" json:"fallen,omitempty"`
 	// Where units take turns one at a time: the id of the unit to act.
 	Active *int32 `protobuf:"varint,7,opt,name=active,proto3,oneof" json:"active,omitempty"`
-	// Where sides take turns: whose turn it is. In a game file's start, leave it out to have side 0's turn begin.
+	// Where sides take turns: whose turn it is, which in a request must be the match's side.
+	// In a game file's start, leave it out to have side 0's turn begin.
 	ActiveSide *int32 `protobuf:"varint,40,opt,name=active_side,json=activeSide,proto3,oneof" json:"active_side,omitempty"`
 	// What the side could do this turn that the rules do not know of, and that takes no unit.
 	Offers        []*Offer `protobuf:"bytes,41,rep,name=offers,proto3" json:"offers,omitempty"`
@@ -697,7 +698,7 @@ type Order struct {
 	Node string `protobuf:"bytes,4,opt,name=node,proto3" json:"node,omitempty"`
 	// What it does, in sequence.
 	Actions []*Action `protobuf:"bytes,5,rep,name=actions,proto3" json:"actions,omitempty"`
-	// The engine whose proposal won.
+	// The engine whose proposal won, or "gateway" for a directive or an offer.
 	Engine string `protobuf:"bytes,6,opt,name=engine,proto3" json:"engine,omitempty"`
 	// Why, in plain words.
 	Reason string `protobuf:"bytes,7,opt,name=reason,proto3" json:"reason,omitempty"`

@@ -2,6 +2,7 @@ package rules_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -103,6 +104,40 @@ func TestZonesStopAUnitThatPasses(t *testing.T) {
 	w, _ := games.NewPosition(file.Rules, file.Spec.GetBoard(), file.Spec.GetStart())
 	if reach := file.Rules.NewTheatre(w, 0).Reach(0); !reach.Ends(2) || reach.Ends(3) {
 		t.Errorf("it reaches %v", reach.Cells)
+	}
+}
+
+func TestAMoveIsLegalExactlyWhereTheUnitReaches(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	const side = 7
+	for range 60 {
+		var rows, units []string
+		for y := range side {
+			row := make([]byte, side)
+			for x := range row {
+				if row[x] = "..w"[random.IntN(3)]; random.IntN(7) == 0 || x == 3 && y == 3 {
+					units = append(units, fmt.Sprintf("{type: %s, x: %d, y: %d}", []string{"a", "b, side: 1"}[len(units)%2], x, y))
+				}
+			}
+			rows = append(rows, string(row))
+		}
+		f := lane{
+			a: fmt.Sprint("steps: ", 2+random.IntN(7)), b: sword, wood: []string{"cost: 3", "halts: true"}[random.IntN(2)], row: "ROWS",
+			turn: fmt.Sprintf("strike: {}, through_friends: %t, last_step: %t, zones: {cost: %d, stop: %t, only_between: %t}",
+				random.IntN(2) == 0, random.IntN(2) == 0, 1+random.IntN(2), random.IntN(2) == 0, random.IntN(2) == 0),
+			units: strings.Join(units, ", "),
+		}
+		file, err := games.Parse("field.yaml", strings.Replace(f.text(), "ROWS", strings.Join(rows, `", "`), 1))
+		if err != nil {
+			t.Fatal(err)
+		}
+		w, _ := games.NewPosition(file.Rules, file.Spec.GetBoard(), file.Spec.GetStart())
+		reach := file.Rules.NewTheatre(w, 0).Reach(0)
+		for c := range board.Cell(side * side) {
+			if err := file.Rules.Screen(w, 0, []world.Order{order(0, move(c))})[0]; (err == nil) != reach.Ends(c) {
+				t.Fatalf("cell %d: got %v, and the unit reaches %v in %s", c, err, reach.Cells, f.text())
+			}
+		}
 	}
 }
 
