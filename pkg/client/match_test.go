@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"context"
+	"net"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -10,13 +11,16 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
+	"google.golang.org/grpc/test/bufconn"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/turnmesh/turnmesh/internal/sketch"
 	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
+	"github.com/turnmesh/turnmesh/pkg/world"
 )
 
 // unreliable is a connection whose next responses are lost, after the gateway has acted on their requests.
@@ -143,5 +147,34 @@ func TestTheDoctrineCanChangeEveryTurn(t *testing.T) {
 		if err != nil || answer.GetTurn() != turn || asked == off || match.Resumes() != 0 {
 			t.Fatalf("turn %d: got %v, %v, after %d resumes", turn, answer, err, match.Resumes())
 		}
+	}
+}
+
+func TestAMatchResumesWithGRPCsOwnCodecAtBothEnds(t *testing.T) {
+	listener, server := bufconn.Listen(1<<20), grpc.NewServer()
+	testmesh.Start(t).Offer(server)
+	go func() { _ = server.Serve(listener) }()
+	defer server.Stop()
+	plain, err := grpc.NewClient("passthrough:///gateway", grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return listener.DialContext(ctx) }))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer plain.Close()
+	conn, p := &unreliable{ClientConnInterface: plain}, sketch.Draw(t, "a..*. .....")
+	match, err := client.New(conn).Open(t.Context(), p.Match, client.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer match.Close()
+	p.Observation.Turn = 0
+	for turn := int32(1); turn <= 5; turn++ {
+		conn.losses.Store(world.Flag(turn == 4))
+		if answer, err := match.Turn(t.Context(), p.Observation); err != nil || answer.GetTurn() != turn || len(answer.GetOrders()) != 1 {
+			t.Fatalf("turn %d: got %v, %v", turn, answer, err)
+		}
+	}
+	if match.Resumes() != 1 {
+		t.Errorf("it resumed %d times", match.Resumes())
 	}
 }

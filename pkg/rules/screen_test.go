@@ -69,3 +69,23 @@ func TestTwoPhasesCannotShareAnAction(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlySitesThatBlockBarAStep(t *testing.T) {
+	file, err := games.Parse("rocks.yaml", `
+rules:
+  topology: {shape: SHAPE_SQUARES}
+  unit_types: [{name: walker}]
+  site_types: [{name: rock, blocks: true}, {name: well}]
+  phases: [move: {collision: COLLISION_BLOCKS}]
+board: {width: 3, height: 3}
+start: {units: [{x: 1, y: 1}, {side: 1}], sites: [{type: rock, x: 1, y: 2}, {type: well, y: 1}, {type: rock, x: 1}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, _ := games.NewPosition(file.Rules, file.Spec.GetBoard(), file.Spec.GetStart())
+	for to, legal := range map[board.Cell]bool{1: false, 3: true, 5: true, 7: false} {
+		if err := file.Rules.Screen(w, 0, []world.Order{world.MoveTo(0, to)})[0]; (err == nil) != legal {
+			t.Errorf("cell %d: got %v", to, err)
+		}
+	}
+}

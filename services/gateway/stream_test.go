@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/turnmesh/turnmesh/internal/sketch"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/mesh"
 )
@@ -133,6 +135,28 @@ func TestARepeatedTurnGetsTheSameAnswerAndCountsOnce(t *testing.T) {
 	for want := int32(5); want <= 6; want++ {
 		if got := exchange(t, stream, &api.PlayRequest{Turn: r.turn(0)}).GetAnswer().GetTurn(); got != want {
 			t.Errorf("a turn without a number became turn %d, want %d", got, want)
+		}
+	}
+}
+
+func TestATurnBetweenCheckpointsIsRememberedWhileOtherStreamsPlay(t *testing.T) {
+	for _, ground := range []int{0, largestUnsealed / 2} {
+		r := newRig(t)
+		r.position = sketch.Draw(t, "A"+strings.Repeat(".", 199)+strings.Repeat(" "+strings.Repeat(".", 200), 199))
+		r.position.Observation.Ground = slices.Repeat([]*api.Ground{{Terrain: "wall", X: 9}}, ground)
+		stream, other := r.opened(t), r.opened(t)
+		var last *api.Answer
+		for turn := int32(1); turn <= 3; turn++ {
+			last = exchange(t, stream, &api.PlayRequest{Turn: r.turn(turn)}).GetAnswer()
+			exchange(t, other, &api.PlayRequest{Turn: r.turn(10 * turn)})
+		}
+		again := exchange(t, stream, &api.PlayRequest{Turn: r.turn(3)}).GetAnswer()
+		r.Drain()
+		closing, _ := stream.Recv()
+		elsewhere := newRig(t)
+		elsewhere.position = r.position
+		if resumed := elsewhere.decide(t, r.turn(3), closing.GetMemory()).GetAnswer(); !proto.Equal(again, last) || !proto.Equal(resumed, last) {
+			t.Errorf("with %d cells of ground: got %v and %v, want %v", ground, again, resumed, last)
 		}
 	}
 }
