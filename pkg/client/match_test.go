@@ -161,7 +161,7 @@ func TestAMatchResumesWithGRPCsOwnCodecAtBothEnds(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer plain.Close()
-	conn, p := &unreliable{ClientConnInterface: plain}, sketch.Draw(t, "a..*. .....")
+	conn, p := &unreliable{ClientConnInterface: plain}, sketch.Draw(t, "a..*. ..... .....")
 	match, err := client.New(conn).Open(t.Context(), p.Match, client.Options{})
 	if err != nil {
 		t.Fatal(err)
