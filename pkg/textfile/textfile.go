@@ -2,6 +2,8 @@
 package textfile
 
 import (
+	"bufio"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"os"
@@ -37,6 +39,19 @@ func Decode(r io.Reader) (string, error) {
 		return "", fmt.Errorf("the text is over the limit of %d MiB", MaxSize>>20)
 	}
 	return lineEnds.Replace(string(data)), err
+}
+
+// DecodeZipped is Decode for a stream that may be gzipped.
+func DecodeZipped(r io.Reader) (string, error) {
+	buffered := bufio.NewReader(r)
+	if magic, _ := buffered.Peek(2); string(magic) != "\x1f\x8b" {
+		return Decode(buffered)
+	}
+	unzipped, err := gzip.NewReader(buffered)
+	if err != nil {
+		return "", err
+	}
+	return Decode(unzipped)
 }
 
 // NewReader gives a stream as UTF-8 with no byte-order mark, for protocols that go line by line.

@@ -3,10 +3,8 @@ package view
 
 import (
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -42,11 +40,7 @@ func Load(path string) (*replay.Replay, error) {
 }
 
 func fromContest(data []byte) (*replay.Replay, error) {
-	var in io.Reader = bytes.NewReader(data)
-	if zipped, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
-		in = zipped
-	}
-	text, err := textfile.Decode(in)
+	text, err := textfile.DecodeZipped(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}

@@ -2,12 +2,9 @@
 package movingai
 
 import (
-	"bufio"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -60,7 +57,7 @@ func read[T any](name string, parse func(string) (T, error)) (parsed T, err erro
 		return parsed, err
 	}
 	defer file.Close()
-	text, err := decode(bufio.NewReader(file))
+	text, err := textfile.DecodeZipped(file)
 	if err == nil {
 		parsed, err = parse(text)
 	}
@@ -68,16 +65,6 @@ func read[T any](name string, parse func(string) (T, error)) (parsed T, err erro
 		return parsed, fmt.Errorf("%s: %w", name, err)
 	}
 	return parsed, nil
-}
-
-func decode(file *bufio.Reader) (text string, err error) {
-	var r io.Reader = file
-	if magic, _ := file.Peek(2); string(magic) == "\x1f\x8b" {
-		if r, err = gzip.NewReader(file); err != nil {
-			return "", err
-		}
-	}
-	return textfile.Decode(r)
 }
 
 // eachLine calls parse with every line that is not blank, and adds its number to an error.
