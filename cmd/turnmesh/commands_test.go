@@ -11,6 +11,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 
+	"github.com/turnmesh/turnmesh/internal/fixture"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games/builtin"
 )
@@ -56,15 +57,6 @@ func lastLine(t *testing.T, line string, keys ...string) (values []any) {
 	return values
 }
 
-func tempFile(t *testing.T, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestEveryBuiltInGameChecksAndPlays(t *testing.T) {
 	for _, name := range builtin.Names() {
 		for _, game := range []string{name, filepath.Join("../../pkg/games", name, "game.yaml")} {
@@ -86,7 +78,7 @@ func TestPlayPrintsEachEnginesLatency(t *testing.T) {
 }
 
 func TestArenaFindsTheBetterPlayerOnAnyNumberOfJobs(t *testing.T) {
-	idle := tempFile(t, "idle.yaml", "{planner: {off: true}, pathing: {off: true}}")
+	idle := fixture.Temp(t, "idle.yaml", "{planner: {off: true}, pathing: {off: true}}")
 	line := "arena " + antsFile + " auto " + idle + " --games 2 --turns 100 --adjudicate 3 --adjudicate-turns 5" + repeatable
 	keys := []string{"wins", "draws", "losses", "score", "late", "illegal", "low", "high", "mean_turns"}
 	one, two := lastLine(t, line, keys...), lastLine(t, line+" --jobs 2", keys...)
@@ -97,7 +89,7 @@ func TestArenaFindsTheBetterPlayerOnAnyNumberOfJobs(t *testing.T) {
 
 func TestArenaTakesManyMapsAfterOneFlag(t *testing.T) {
 	const tiny = "rows 3\ncols 12\nplayers 2\nm 0.....1.....\nm ............\nm ............\n"
-	first, second := tempFile(t, "first.map", tiny), tempFile(t, "second.map", tiny)
+	first, second := fixture.Temp(t, "first.map", tiny), fixture.Temp(t, "second.map", tiny)
 	out := output(t, "arena ants auto auto --map "+first+" "+second+" --games 4 --turns 1 --each"+repeatable)
 	if strings.Count(out, "first.map") != 2 || strings.Count(out, "second.map") != 2 {
 		t.Errorf("got\n%s", out)
@@ -152,7 +144,7 @@ func TestDocumentedFilesAreSound(t *testing.T) {
 		t.Fatalf("found %d whole games", len(examples))
 	}
 	for _, example := range examples {
-		game := tempFile(t, "game.yaml", string(example[1]))
+		game := fixture.Temp(t, "game.yaml", string(example[1]))
 		output(t, "play "+game+" --turns 10"+repeatable)
 		if out := output(t, "check "+game); strings.Contains(out, "never ends") {
 			t.Errorf("got %s", out)

@@ -59,9 +59,7 @@ func TestTheGuideWorksAsPrinted(t *testing.T) {
 	for _, block := range fenced.FindAllStringSubmatch(string(guide), -1) {
 		switch language, name, text := block[1], block[2], block[3]; {
 		case name != "":
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-				t.Fatal(err)
-			}
+			write(t, filepath.Join(dir, name), []byte(text))
 		case language == "text":
 			for line := range strings.Lines(text) {
 				if !strings.Contains(output, strings.TrimSpace(line)) {

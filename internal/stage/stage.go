@@ -5,10 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
-
-	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -99,8 +96,7 @@ func (s *Stage) SeatDoctrine(side int, doctrine *api.Doctrine, iterations int64)
 	s.t.Helper()
 	match := s.Match(side)
 	match.Doctrine = doctrine
-	budget := &api.Budget{Iterations: &iterations, Deadline: durationpb.New(time.Minute)}
-	player, err := testmesh.Client(s.t).Open(s.t.Context(), match, client.Options{Budget: budget, Seed: uint64(side)})
+	player, err := testmesh.Client(s.t).Open(s.t.Context(), match, client.Options{Budget: Budget(iterations), Seed: uint64(side)})
 	Must(s.t, err)
 	s.t.Cleanup(func() { _ = player.Close() })
 	s.players[side] = player
@@ -110,12 +106,7 @@ func (s *Stage) SeatDoctrine(side int, doctrine *api.Doctrine, iterations int64)
 // Ask gives a seated side's answer to the position as it stands.
 func (s *Stage) Ask(side int, seen *api.Observation) *api.Answer {
 	s.t.Helper()
-	answer, err := s.players[side].Turn(s.t.Context(), seen)
-	Must(s.t, err)
-	if answer.GetDegraded() {
-		s.t.Fatalf("turn %d is degraded: %v", answer.GetTurn(), answer.GetCalls())
-	}
-	return answer
+	return ask(s.t, s.players[side], seen)
 }
 
 // Turn plays one turn with the seated doctrines' orders and any others, all of which must be legal.
@@ -134,9 +125,7 @@ func (s *Stage) Turn(scripted ...world.Order) (first *api.Answer) {
 		side := w.Units[scripted[i].Unit].Side
 		orders[side] = append(orders[side], s.Rules.EncodeOrder(w, &scripted[i]))
 	}
-	if illegal := s.Step(orders); slices.Max(illegal) > 0 {
-		s.t.Fatalf("turn %d had illegal orders %v among %v", w.Turn-1, illegal, orders)
-	}
+	step(s.t, s.Referee, orders)
 	return first
 }
 
@@ -147,6 +136,21 @@ func (s *Stage) Play(turns int) *Stage {
 		s.Turn()
 	}
 	return s
+}
+
+// Refuses screens lists of side 0's orders. In each, the last order alone must be refused, in words that
+// include the list's key. The list whose key is empty must be legal.
+func (s *Stage) Refuses(lists map[string][]world.Order) {
+	s.t.Helper()
+	for want, orders := range lists {
+		faults := s.Rules.Screen(s.World(), 0, orders)
+		for i := range orders {
+			err := faults[i]
+			if refused := want != "" && i == len(orders)-1; refused != (err != nil) || refused && !strings.Contains(err.Error(), want) {
+				s.t.Errorf("%q: order %d got %v", want, i, err)
+			}
+		}
+	}
 }
 
 // Unit finds a unit by id. One that is dead has no health.

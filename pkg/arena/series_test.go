@@ -9,12 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"google.golang.org/protobuf/types/known/durationpb"
-
+	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/arena"
-	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
 )
 
@@ -67,9 +65,7 @@ func newArena(t *testing.T, text string) *arena.Arena {
 	if err != nil {
 		t.Fatal(err)
 	}
-	mesh := testmesh.Start(t)
-	budget := &api.Budget{Iterations: new(int64(0)), Deadline: durationpb.New(time.Minute)}
-	return &arena.Arena{Game: hosted{file}, Mesh: arena.Mesh{Client: client.New(mesh.Conn()), Budget: budget}}
+	return &arena.Arena{Game: hosted{file}, Mesh: arena.Mesh{Client: testmesh.Client(t), Budget: stage.Budget(0)}}
 }
 
 func series(first, second string, count int) arena.Series {

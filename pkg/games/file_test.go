@@ -2,8 +2,6 @@ package games_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,6 +9,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/turnmesh/turnmesh/internal/fixture"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
 )
@@ -43,15 +42,6 @@ start:
   sides: [{side: 1, money: 0, score: 4}]
 `
 
-func write(t *testing.T, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "game.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -83,7 +73,7 @@ func TestEveryWayOfSavingGivesTheSameGame(t *testing.T) {
 		"markers": "---\n" + bees + "---\n",
 		"anchors": strings.NewReplacer("- {side: 0, x: 0", "- &first {side: 0, x: 0", "- {side: 1, x: 9", "- {<<: *first, side: 1, x: 9").Replace(bees),
 	} {
-		if got, err := games.Load(write(t, text)); err != nil || !proto.Equal(got.Spec, want) {
+		if got, err := games.Load(fixture.Temp(t, "game.yaml", text)); err != nil || !proto.Equal(got.Spec, want) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
@@ -144,23 +134,23 @@ func TestAliasesCannotRunAway(t *testing.T) {
 
 func TestMapsReplaceThePosition(t *testing.T) {
 	file := must(games.Parse("bees", bees))
-	three := write(t, "board: {width: 5, height: 5}\nstart: {units: [{side: 0}, {side: 1, x: 2}, {side: 2, y: 2}]}")
+	three := fixture.Temp(t, "game.yaml", "board: {width: 5, height: 5}\nstart: {units: [{side: 0}, {side: 1, x: 2}, {side: 2, y: 2}]}")
 	if w := must(file.NewReferee(games.Setup{Map: three})).World(); w.Board.Size != 25 || len(w.Sides) != 3 {
 		t.Errorf("got %d cells and %d sides", w.Board.Size, len(w.Sides))
 	}
 	_, err := file.NewReferee(games.Setup{Map: three, Sides: 2})
 	wantError(t, err, "is for 3 players, not 2")
-	_, err = file.NewReferee(games.Setup{Map: write(t, bees)})
+	_, err = file.NewReferee(games.Setup{Map: fixture.Temp(t, "game.yaml", bees)})
 	wantError(t, err, ":1: rules: a map has only")
 }
 
 func TestDoctrineFiles(t *testing.T) {
 	want := &api.Doctrine{Base: "auto", Battle: &api.Policy{Params: map[string]float64{"tiny": 1e-9, "y": 3}}, Planner: &api.Policy{Off: true}}
-	loaded := must(games.LoadDoctrine(write(t, string(must(games.FormatDoctrine(want))))))
+	loaded := must(games.LoadDoctrine(fixture.Temp(t, "game.yaml", string(must(games.FormatDoctrine(want))))))
 	if !proto.Equal(loaded.Spec, want) {
 		t.Errorf("read back %v", loaded.Spec)
 	}
-	_, err := must(games.LoadDoctrine(write(t, "base: auto\nbattle:\n  name: unheard-of"))).Resolve(must(games.Parse("bees", bees)).Spec.GetRules())
+	_, err := must(games.LoadDoctrine(fixture.Temp(t, "game.yaml", "base: auto\nbattle:\n  name: unheard-of"))).Resolve(must(games.Parse("bees", bees)).Spec.GetRules())
 	wantError(t, err, `:3: battle.name: "unheard-of" is not a battle policy`)
 	_, err = games.LoadDoctrine("atuo")
 	wantError(t, err, `did you mean "auto"?`)

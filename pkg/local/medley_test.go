@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -312,9 +310,7 @@ func FuzzAnyOddObservationIsAnswered(f *testing.F) {
 }
 
 // patience is a little search, with a deadline that no busy machine reaches.
-func patience() *api.Budget {
-	return &api.Budget{Iterations: new(int64(12)), Deadline: durationpb.New(time.Minute)}
-}
+func patience() *api.Budget { return stage.Budget(12) }
 
 // twinSeat plays one side twice over: on a stream, and by Decide with an explanation.
 type twinSeat struct {

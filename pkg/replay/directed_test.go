@@ -2,12 +2,11 @@ package replay_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/turnmesh/turnmesh/internal/fixture"
 	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/internal/taped"
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -33,8 +32,7 @@ start:
 
 func TestDirectedTurnsRepeatAndAreExplainedByTheirDirectives(t *testing.T) {
 	for phase, traits := range map[string]string{"one_by_one: {move: true, strike: {}}": "", "side_turn: {strike: {}}": ", steps: 3"} {
-		mesh, game := taped.Mesh(t), filepath.Join(t.TempDir(), "game.yaml")
-		stage.Must(t, os.WriteFile(game, fmt.Appendf(nil, directed, traits, phase), 0o600))
+		mesh, game := taped.Mesh(t), fixture.Temp(t, "game.yaml", fmt.Sprintf(directed, traits, phase))
 		r, _ := read(t, taped.Play(t, mesh, game, nil, 12))
 		checkRepeats(t, r, mesh, 1)
 

@@ -7,8 +7,6 @@ import (
 
 	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/internal/testmesh"
-	"github.com/turnmesh/turnmesh/pkg/api"
-	"github.com/turnmesh/turnmesh/pkg/arena"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
 )
@@ -24,37 +22,18 @@ func load(t testing.TB, path string) *games.File {
 	return file
 }
 
-// play runs a match between two doctrines, and fails on an illegal order or a degraded answer.
+// play runs a match between two doctrines.
 func play(t *testing.T, mesh *client.Client, file *games.File, seed uint64, doctrines ...string) games.Result {
 	t.Helper()
 	referee, err := games.NewFileReferee(file.Rules, file.Spec.GetBoard(), file.Spec.GetStart(), seed)
 	if err != nil {
 		t.Fatal(err)
 	}
-	players := make([]games.Player, len(doctrines))
-	for seat, name := range doctrines {
-		doctrine, err := games.LoadDoctrine(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		open := arena.Mesh{Client: mesh, Budget: &api.Budget{Iterations: new(int64(30))}}.Opener(doctrine, seed)
-		if players[seat], err = open(t.Context(), referee.Match(seat), 0); err != nil {
-			t.Fatal(err)
-		}
-		defer players[seat].Close()
+	var openers []games.Opener
+	for _, name := range doctrines {
+		openers = append(openers, stage.Opener(t, mesh, name, 30, seed))
 	}
-	for len(referee.ToAct()) > 0 {
-		seat, orders := referee.ToAct()[0], make([][]*api.Order, len(players))
-		seen := referee.Observe(seat)
-		answer, err := players[seat].Turn(t.Context(), seen)
-		if err != nil || answer.GetDegraded() {
-			t.Fatalf("%v: %v", err, answer.GetCalls())
-		}
-		if orders[seat] = answer.GetOrders(); referee.Step(orders)[seat] > 0 {
-			t.Fatalf("illegal orders for\n%v\n%v", seen, answer.GetOrders())
-		}
-	}
-	return referee.Result()
+	return stage.Finish(t, referee, nil, openers...)
 }
 
 func TestAutoPlaysEveryStyleLegallyAndBeatsGreedy(t *testing.T) {

@@ -21,7 +21,7 @@ const smallContest = `{"challenge": "ants", "playernames": ["Zoë", "b"], "rank"
 func TestAContestReplayOpensHoweverItWasSaved(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(smallContest)
 	for _, text := range []string{smallContest, "\ufeff\r\n" + strings.ReplaceAll(smallContest, "\n", " \r\n"), wide} {
-		r, err := view.Load(written(t, []byte(text)))
+		r, err := view.Load(fixture.Temp(t, "file", text))
 		if err != nil || len(r.Moments) != 3 || r.Players[0] != "Zoë" {
 			t.Fatalf("got %+v, %v", r, err)
 		}
@@ -43,7 +43,7 @@ func TestOtherFilesAreRefusedWithTheCause(t *testing.T) {
 		strings.Replace(smallContest, "[0, 0, 0, 3]", "[0, 0, 0, 2000000000]", 1):                         "hills[0].end",
 		strings.Replace(smallContest, `"food": [`, `"food": [`+strings.Repeat("[1,1,0,20000],", 1001), 1): "too many",
 	} {
-		if _, err := view.Load(written(t, []byte(text))); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := view.Load(fixture.Temp(t, "file", text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}
@@ -82,9 +82,16 @@ func TestTheContestsOwnReplaysEndAsTheySay(t *testing.T) {
 
 func FuzzContestReplay(f *testing.F) {
 	f.Add(smallContest)
-	f.Fuzz(func(_ *testing.T, text string) {
-		if match, err := ants.ReadContestReplay(text); err == nil {
-			for range match.Positions() { //nolint:revive // it must only not panic
+	f.Fuzz(func(t *testing.T, text string) {
+		match, err := ants.ReadContestReplay(text)
+		if err != nil {
+			return
+		}
+		for w := range match.Positions() {
+			for _, u := range w.Units {
+				if u.Cell < 0 || int(u.Cell) >= match.Start.Board.Size || int(u.Side) >= len(w.Sides) {
+					t.Fatalf("turn %d has the ant %+v", w.Turn, u)
+				}
 			}
 		}
 	})

@@ -9,13 +9,13 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/turnmesh/turnmesh/internal/fixture"
 	"github.com/turnmesh/turnmesh/internal/taped"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
@@ -113,16 +113,7 @@ func altered(t *testing.T, path string, change func(*api.ReplayEntry)) string {
 		change(entry)
 		all[i], _ = entry.MarshalVT()
 	}
-	return written(t, pack(all...))
-}
-
-func written(t *testing.T, data []byte) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "file")
-	if err := os.WriteFile(path, data, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return fixture.Temp(t, "file", pack(all...))
 }
 
 func TestEveryGamesOrdersFindTheirUnitsAndRepeat(t *testing.T) {
@@ -132,6 +123,9 @@ func TestEveryGamesOrdersFindTheirUnitsAndRepeat(t *testing.T) {
 		r, _ := view.Load(path)
 		v := open(t, mesh, path)
 		for i, frame := range get[chunk](t, v, "/frames/0").Frames {
+			if len(frame.Answers) != len(r.Moments[i].Turns) {
+				t.Errorf("%s, frame %d: %d of %d answers are shown", game, i, len(frame.Answers), len(r.Moments[i].Turns))
+			}
 			for _, answer := range frame.Answers {
 				played, _ := r.Moments[i].Of(answer.Side).Open()
 				d := get[detail](t, v, fmt.Sprintf("/detail/%d/%d", i, answer.Side))
@@ -235,8 +229,12 @@ func FuzzReplay(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if v, err := view.New(t.Context(), r, mesh, "http://localhost"); err == nil {
-			_, _, _ = v.Export(t.Context(), io.Discard, nil)
+		v, err := view.New(t.Context(), r, mesh, "http://localhost")
+		if err != nil {
+			return
+		}
+		if detailed, answered, err := v.Export(t.Context(), io.Discard, nil); err == nil && detailed != answered {
+			t.Errorf("so small a page has the detail of only %d turns of %d", detailed, answered)
 		}
 	})
 }

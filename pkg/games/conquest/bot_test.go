@@ -11,23 +11,18 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/turnmesh/turnmesh/internal/fixture"
+	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
-	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
 )
 
 // opener plays a doctrine on a mesh of its own.
 func opener(t testing.TB, doctrine string, iterations int64) games.Opener {
 	t.Helper()
-	mesh := testmesh.Start(t)
-	return func(ctx context.Context, match *api.Match, _ time.Duration) (games.Player, error) {
-		match.Doctrine = &api.Doctrine{Base: doctrine}
-		return client.New(mesh.Conn()).Open(ctx, match, client.Options{Budget: &api.Budget{Iterations: &iterations, Deadline: patient}})
-	}
+	return stage.Opener(t, testmesh.Client(t), doctrine, iterations, 0)
 }
 
 func post(bot http.Handler, body string) *httptest.ResponseRecorder {

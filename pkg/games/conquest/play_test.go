@@ -1,56 +1,27 @@
 package conquest
 
 import (
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"google.golang.org/protobuf/types/known/durationpb"
-
+	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
 )
 
-// patient is a deadline that no busy machine misses.
-var patient = durationpb.New(time.Minute)
-
-// play runs a match in which one seat has a doctrine of its own, and passes on what that seat is shown and answers.
-func play(t testing.TB, game games.Game, setup games.Setup, seat int, own, others games.Opener, watch func(*api.Observation, *api.Answer)) games.Referee {
+// play runs a match in which one seat has a doctrine of its own, and passes on that seat's answers.
+func play(t testing.TB, game games.Game, setup games.Setup, seat int, own, others games.Opener, watch func(*api.Answer)) games.Result {
 	t.Helper()
 	r, err := game.NewReferee(setup)
-	if err != nil {
-		t.Fatal(err)
-	}
-	players := make([]games.Player, len(r.World().Sides))
-	for i := range players {
-		open := others
-		if i == seat {
-			open = own
+	stage.Must(t, err)
+	openers := slices.Repeat([]games.Opener{others}, len(r.World().Sides))
+	openers[seat] = own
+	return stage.Finish(t, r, func(by int, answer *api.Answer) {
+		if by == seat && watch != nil {
+			watch(answer)
 		}
-		if players[i], err = open(t.Context(), r.Match(i), 0); err != nil {
-			t.Fatal(err)
-		}
-		defer players[i].Close()
-	}
-	for len(r.ToAct()) > 0 {
-		orders := make([][]*api.Order, len(players))
-		for _, i := range r.ToAct() {
-			seen := r.Observe(i)
-			answer, err := players[i].Turn(t.Context(), seen)
-			if err != nil || answer.GetDegraded() {
-				t.Fatalf("seat %d: %v, %v", i, answer, err)
-			}
-			if orders[i] = answer.GetOrders(); i == seat && watch != nil {
-				watch(seen, answer)
-			}
-		}
-		for i, illegal := range r.Step(orders) {
-			if illegal > 0 {
-				t.Fatalf("seat %d gave %d illegal orders", i, illegal)
-			}
-		}
-	}
-	return r
+	}, openers...)
 }
 
 func TestAutoBeatsEachDoctrineAndHoldsItsStrategy(t *testing.T) {
@@ -59,7 +30,7 @@ func TestAutoBeatsEachDoctrineAndHoldsItsStrategy(t *testing.T) {
 		others, wins := opener(t, name, 0), 0
 		for game := range 4 {
 			strategy := ""
-			r := play(t, Game{}, games.Setup{Seed: uint64(game), Sides: sides}, game%sides, auto, others, func(_ *api.Observation, a *api.Answer) {
+			result := play(t, Game{}, games.Setup{Seed: uint64(game), Sides: sides}, game%sides, auto, others, func(a *api.Answer) {
 				if turns++; strategy != "" && strategy != a.GetStrategy().GetName() {
 					switches++
 				}
@@ -67,7 +38,7 @@ func TestAutoBeatsEachDoctrineAndHoldsItsStrategy(t *testing.T) {
 					t.Error("the answer names no strategy")
 				}
 			})
-			if r.Result().Ending == "one side left" && r.Result().Ranks[game%sides] == 0 {
+			if result.Ending == "one side left" && result.Ranks[game%sides] == 0 {
 				wins++
 			}
 		}
@@ -90,9 +61,9 @@ func TestAutoPlaysOtherRulesOfTheSameMechanisms(t *testing.T) {
 		t.Fatal(err)
 	}
 	for seat := range 2 {
-		r := play(t, file, games.Setup{}, seat, opener(t, "auto", 32), opener(t, "aggressive", 0), nil)
-		if r.Result().Ranks[1-seat] != 1 {
-			t.Errorf("from seat %d: %+v", seat, r.Result())
+		result := play(t, file, games.Setup{}, seat, opener(t, "auto", 32), opener(t, "aggressive", 0), nil)
+		if result.Ranks[1-seat] != 1 {
+			t.Errorf("from seat %d: %+v", seat, result)
 		}
 	}
 }

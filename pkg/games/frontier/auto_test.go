@@ -8,7 +8,6 @@ import (
 
 	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/pkg/api"
-	"github.com/turnmesh/turnmesh/pkg/games"
 )
 
 func TestFocusFireWithoutOverkill(t *testing.T) {
@@ -39,10 +38,7 @@ var variants = map[string][]string{
 
 func match(t testing.TB, changes ...string) *stage.Stage {
 	t.Helper()
-	file := stage.Vary(t, text, slices.Concat(changes, []string{"health: 10000", "health: 1000"})...)
-	referee, err := file.NewReferee(games.Setup{})
-	stage.Must(t, err)
-	return stage.New(t, file.Rules, referee)
+	return stage.Open(t, stage.Vary(t, text, slices.Concat(changes, []string{"health: 10000", "health: 1000"})...))
 }
 
 func TestAutoWinsVariants(t *testing.T) {

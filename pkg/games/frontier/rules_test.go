@@ -119,7 +119,7 @@ func TestScreen(t *testing.T) {
 	s := stage.Draw(t, File().Rules, "b.ss.#..S ..a.S....")
 	s.World().Sides[0].Money = 70
 	build := func(kind int32) world.Order { return rules.BuildOrder(0, kind, board.Nowhere) }
-	for want, orders := range map[string][]world.Order{
+	s.Refuses(map[string][]world.Order{
 		"":                     {s.Move(4, 2, 0), s.Move(1, 1, 0), s.Move(2, 4, 1), build(soldier), build(soldier)},
 		"another unit is on":   {s.Move(2, 4, 0), s.Move(1, 3, 0)},
 		"both move and strike": {stage.Then(s.Strike(2, 5), s.Move(2, 4, 0))},
@@ -130,14 +130,7 @@ func TestScreen(t *testing.T) {
 		"not enough money":     {build(archer), build(soldier)},
 		"cannot make":          {build(base)},
 		"choose the cell":      {rules.BuildOrder(0, soldier, 1)},
-	} {
-		faults := s.Rules.Screen(s.World(), 0, orders)
-		for i, err := range faults {
-			if refused := want != "" && i == len(faults)-1; refused != (err != nil) || refused && !strings.Contains(err.Error(), want) {
-				t.Errorf("%q: order %d got %v", want, i, err)
-			}
-		}
-	}
+	})
 }
 
 func TestMistakesInTheRules(t *testing.T) {

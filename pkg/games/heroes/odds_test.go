@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
@@ -96,8 +97,8 @@ func TestOddsAreCalibratedOnSelfPlay(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		auto := opener(t, mesh, "auto", 150, seed)
-		fight(t, referee, auto, auto)
+		auto := stage.Opener(t, mesh, "auto", 150, seed)
+		stage.Finish(t, referee, nil, auto, auto)
 		tally.add(odds.GetWin(), referee.Result().Ranks[1] > 0)
 		played++
 	}

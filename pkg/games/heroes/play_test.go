@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/durationpb"
 
+	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
@@ -26,6 +28,19 @@ const (
 	hopeless    = "armies: [[null, null, [ghost, 10]], [[peasant, 20], null, [mage, 20], null, [green_dragon, 1]]]"
 )
 
+func draw(t testing.TB, text string, seed uint64) *Referee {
+	t.Helper()
+	armies, err := ParseArmies(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	referee, err := NewReferee(armies, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return referee
+}
+
 // firstAnswer has every stack skip until the ghosts' turn, and asks a doctrine then.
 func firstAnswer(t *testing.T, mesh *client.Client, armies, doctrine string, iterations int64) *api.Order {
 	t.Helper()
@@ -37,7 +52,7 @@ func firstAnswer(t *testing.T, mesh *client.Client, armies, doctrine string, ite
 			referee.Step(nil)
 			continue
 		}
-		player, err := opener(t, mesh, doctrine, iterations, 1)(t.Context(), referee.Match(seat), 0)
+		player, err := stage.Opener(t, mesh, doctrine, iterations, 1)(t.Context(), referee.Match(seat), 0)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -85,7 +100,7 @@ func TestExplainingAndRepeatingKeepTheOrders(t *testing.T) {
 		return response.GetAnswer()
 	}
 	for _, lanes := range [][]int64{{400}, {200, 150, 180}} {
-		budget := &api.Budget{Deadline: ample, Repeat: []*api.Call{{Engine: "battle", Iterations: lanes}}}
+		budget := &api.Budget{Deadline: durationpb.New(time.Minute), Repeat: []*api.Call{{Engine: "battle", Iterations: lanes}}}
 		plain, explained := decide(budget, nil), decide(budget, new(api.Question))
 		unit := explained.GetExplanation().GetUnits()[0]
 		if !proto.Equal(plain.GetOrders()[0], explained.GetOrders()[0]) || !strings.Contains(unit.GetChosen().GetReason(), "play-outs") || len(unit.GetRunnersUp()) < 3 {
@@ -101,7 +116,7 @@ func TestExplainingAndRepeatingKeepTheOrders(t *testing.T) {
 
 func TestASureWinLeavesTheKillsToGhosts(t *testing.T) {
 	mesh, referee := testmesh.Client(t), draw(t, leaveKills, 1)
-	fight(t, referee, opener(t, mesh, "auto", 500, 1), opener(t, mesh, "auto", 0, 1))
+	stage.Finish(t, referee, nil, stage.Opener(t, mesh, "auto", 500, 1), stage.Opener(t, mesh, "auto", 0, 1))
 	if w := referee.World(); w.Units[w.IndexOf(2)].Count < 105 {
 		t.Errorf("the battle left %+v", w.Units)
 	}
@@ -116,8 +131,8 @@ func TestSearchBeatsTheQuickRuleAndNobodyStalls(t *testing.T) {
 			t.Fatal(err)
 		}
 		var openers [2]games.Opener
-		openers[n%2], openers[1-n%2] = opener(t, mesh, "auto", 100, 1), opener(t, mesh, "ghost", 0, 1)
-		fight(t, referee, openers[:]...)
+		openers[n%2], openers[1-n%2] = stage.Opener(t, mesh, "auto", 100, 1), stage.Opener(t, mesh, "ghost", 0, 1)
+		stage.Finish(t, referee, nil, openers[:]...)
 		if result := referee.Result(); result.Ending != "one side left" {
 			t.Errorf("battle %d: %+v", n, result)
 		} else if result.Ranks[n%2] == 0 {
@@ -181,7 +196,7 @@ const (
 )
 
 func TestBotAnswersAndNamesBadLines(t *testing.T) {
-	open := opener(t, testmesh.Client(t), "auto", 0, 1)
+	open := stage.Opener(t, testmesh.Client(t), "auto", 0, 1)
 	for input, want := range map[string]string{
 		openingLine + askLine: `"cell":10,"target":2}`,
 		"\ufeff" + strings.ReplaceAll(openingLine+" \n"+askLine+openingLine+askLine, "\n", "\r\n"): `"target":2}` + "\n" + `{"act":"melee"`,
@@ -231,7 +246,13 @@ func FuzzBot(f *testing.F) {
 	f.Add(openingLine + askLine)
 	f.Add(openingLine + `{"ask":1,"state":[[1]]}`)
 	f.Fuzz(func(t *testing.T, input string) {
-		_ = Game{}.Bot(t.Context(), strings.NewReader(input), io.Discard, new(listener).open)
+		var out bytes.Buffer
+		_ = Game{}.Bot(t.Context(), strings.NewReader(input), &out, new(listener).open)
+		for line := range bytes.Lines(out.Bytes()) {
+			if !json.Valid(line) || !bytes.HasSuffix(line, []byte("\n")) {
+				t.Errorf("an answer is not a whole line of JSON: %q", line)
+			}
+		}
 	})
 }
 
@@ -239,9 +260,13 @@ func FuzzParseArmies(f *testing.F) {
 	for _, text := range []string{leaveKills, hopeless + "\nformations: [grouped]\nobstacles: [4, 15]", "armies: [[[elf, 1.5]], []]", ""} {
 		f.Add(text)
 	}
-	f.Fuzz(func(_ *testing.T, text string) {
-		if armies, err := ParseArmies(text); err == nil {
-			_, _ = NewReferee(armies, 1)
+	f.Fuzz(func(t *testing.T, text string) {
+		armies, err := ParseArmies(text)
+		if err != nil {
+			return
+		}
+		if referee, err := NewReferee(armies, 1); err == nil && len(referee.ToAct()) != 1 {
+			t.Errorf("the battle opens with the seats %v to act", referee.ToAct())
 		}
 	})
 }

@@ -1,7 +1,6 @@
 package launchers
 
 import (
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -23,8 +22,7 @@ func TestMapsAsPeopleSaveThem(t *testing.T) {
 	if got, err := ParseMap("small", small); err != nil || !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %v and %v, want %v", got, err, want)
 	}
-	file := filepath.Join(t.TempDir(), "small.txt")
-	stage.Must(t, os.WriteFile(file, []byte("\ufeff"+strings.ReplaceAll(small, "\n", " \t\r\n\r\n")), 0o600))
+	file := fixture.Temp(t, "small.txt", "\ufeff"+strings.ReplaceAll(small, "\n", " \t\r\n\r\n"))
 	referee, err := Game{}.NewReferee(games.Setup{Map: file})
 	stage.Must(t, err)
 	if w := referee.World(); !slices.Equal(w.Terrain, want.Terrain) || w.Units[0].Side != 1 || w.Units[0].Money != 200 {

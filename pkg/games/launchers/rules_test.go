@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -93,7 +92,7 @@ func TestHQ(t *testing.T) {
 func TestScreen(t *testing.T) {
 	s := stage.Draw(t, File().Rules, "hll..L..L ..#.H....")
 	s.Unit(0).Money, s.Unit(3).Health = 45, 20
-	for want, orders := range map[string][]world.Order{
+	s.Refuses(map[string][]world.Order{
 		"":            {s.Move(1, 1, 1), stage.Then(s.Move(2, 1, 0), s.Strike(2, 3))},
 		"cannot hurt": {s.Strike(2, 5)},
 		"dead":        {s.Strike(1, 3), s.Strike(2, 3)},
@@ -102,14 +101,7 @@ func TestScreen(t *testing.T) {
 		"on the cell": {rules.BuildOrder(0, 0, 10), s.Move(1, 1, 1)},
 		"cooling":     {stage.Then(s.Move(2, 3, 0), s.Move(2, 4, 0))},
 		"builder's":   {rules.BuildOrder(0, 0, 4)},
-	} {
-		faults := s.Rules.Screen(s.World(), 0, orders)
-		for i, err := range faults {
-			if refused := want != "" && i == len(faults)-1; refused != (err != nil) || refused && !strings.Contains(err.Error(), want) {
-				t.Errorf("%q: order %d got %v", want, i, err)
-			}
-		}
-	}
+	})
 }
 
 // Whatever Screen passes must happen, when the enemy is not in the way.

@@ -2,8 +2,6 @@ package movingai
 
 import (
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -21,13 +19,7 @@ const (
 
 func readText(t *testing.T, grid, scenario string) (*Grid, []Query, error) {
 	t.Helper()
-	dir := t.TempDir()
-	for name, text := range map[string]string{"map": grid, "scen": scenario} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return Read(filepath.Join(dir, "map"), filepath.Join(dir, "scen"))
+	return Read(fixture.Temp(t, "map", grid), fixture.Temp(t, "scen", scenario))
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -139,7 +141,11 @@ func TestBadRequestsAreNamed(t *testing.T) {
 func TestTheDeadlineCutsTrialsShort(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	if out, _ := odds.Forecast(ctx, request(t, byStrikes+threeToOne+"\ntrials: 100000")); out.GetTrials() == odds.MaxTrials {
-		t.Errorf("got %v", out)
+	out, err := odds.Forecast(ctx, request(t, byStrikes+threeToOne+"\ntrials: 100000"))
+	if status.Code(err) == codes.DeadlineExceeded {
+		t.Skip("the machine is too busy for one trial")
+	}
+	if err != nil || out.GetTrials() == 0 || out.GetTrials() == odds.MaxTrials {
+		t.Errorf("got %v, %v", out, err)
 	}
 }
