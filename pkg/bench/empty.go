@@ -120,7 +120,7 @@ func (in input) playEmpty(w *stopwatch, s *scene, v *venue) error {
 }
 
 func (e *exchange) empty() *api.PlayRequest {
-	turn := &api.Turn{Budget: new(api.Budget), Seed: uint64(e.Response)}
+	turn := &api.Turn{Budget: new(api.Budget), Seed: uint64(e.answer.SizeVT())}
 	for _, c := range e.Calls {
 		wave := api.Wave_WAVE_SURVEY
 		if c.Refine {
@@ -128,5 +128,20 @@ func (e *exchange) empty() *api.PlayRequest {
 		}
 		turn.Budget.Repeat = append(turn.Budget.Repeat, &api.Call{Engine: c.Engine, Wave: wave, Iterations: []int64{int64(c.Request), int64(len(c.Report))}})
 	}
-	return &api.PlayRequest{Turn: turn, Memory: padding(max(e.Request-turn.SizeVT(), 0))}
+	return &api.PlayRequest{Turn: turn, Memory: padding(max(e.turn.SizeVT()-turn.SizeVT(), 0))}
+}
+
+// messages encodes and decodes each turn's request and answer once, as any client and gateway must.
+func (in input) messages(w *stopwatch, s *scene, _ *venue) error {
+	turns, err := in.script()
+	if err != nil {
+		return err
+	}
+	return timeTurns(w, s, here, func(i int) error {
+		turn, answer := new(api.Turn), new(api.Answer)
+		request, _ := turns[i].turn.MarshalVT() // neither can fail
+		response, _ := turns[i].answer.MarshalVT()
+		defer func() { turn.GetObservation().ReturnToVTPool() }()
+		return cmp.Or(turn.UnmarshalVT(request), answer.UnmarshalVT(response))
+	})
 }

@@ -16,10 +16,11 @@ import (
 // script is what crossed the mesh in each turn of a scene, for stand-ins to repeat.
 type script []exchange
 
-// exchange is one turn. Sizes are in bytes.
+// exchange is one turn. A stand-in is sent only its calls.
 type exchange struct {
-	Request, Response int
-	Calls             []call
+	turn   *api.Turn
+	answer *api.Answer
+	Calls  []call
 }
 
 // call is one of the gateway's to an engine.
@@ -27,7 +28,7 @@ type call struct {
 	Engine  string
 	Refine  bool
 	Seed    uint64
-	Request int
+	Request int    // in bytes
 	Report  []byte // encoded
 }
 
@@ -72,7 +73,7 @@ func (in input) script() (script, error) {
 					if _, err := sound(answer, err); err != nil {
 						return err
 					}
-					turns, calls = append(turns, exchange{turn.SizeVT(), answer.SizeVT(), slices.Clone(calls)}), nil
+					turns, calls = append(turns, exchange{turn, answer, slices.Clone(calls)}), nil
 				}
 				return nil
 			})

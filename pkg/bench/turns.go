@@ -3,11 +3,13 @@ package bench
 import (
 	"cmp"
 	"io"
+	"math/rand/v2"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/tape"
+	"google.golang.org/protobuf/proto"
 )
 
 // The interfaces, as rows name them.
@@ -67,6 +69,7 @@ func (g *game) turnTasks(l *lab) (tasks []task) {
 		tasks = append(tasks,
 			in.task("think", playInside, in.on(inside, in.play(&api.Turn{Budget: usualThought}))),
 			in.task("explain", playInside, in.on(inside, in.play(&api.Turn{Budget: noSearch, Explain: &api.Question{Picture: true}}))),
+			in.task("direct", playInside, in.on(inside, in.direct)),
 			in.task("record", playInside, in.on(inside, in.record)),
 			in.task("trace", playInside, l.traced(in.on(inside, quick))),
 			in.task("trace", playFour, in.on(tracedFour, quick)),
@@ -74,6 +77,7 @@ func (g *game) turnTasks(l *lab) (tasks []task) {
 			in.task("mesh", playFour, in.on(in.idleFour, quick)),
 			in.task("empty", playInside, in.on(emptyInside, in.playEmpty)),
 			in.task("empty", playFour, in.on(emptyFour, in.playEmpty)),
+			in.task("messages", library, in.on(inside, in.messages)),
 			in.task("step", library, in.on(inside, in.step)),
 		)
 	}
@@ -122,6 +126,25 @@ func (in input) play(like *api.Turn) func(*stopwatch, *scene, *venue) error {
 			})
 		})
 	}
+}
+
+// direct sends each of the side's units to where some other unit began.
+func (in input) direct(w *stopwatch, s *scene, v *venue) error {
+	directed, _ := shared(in.lab, "directed "+in.size, func() (*scene, error) {
+		out, start := &scene{match: s.match}, s.truth[0]
+		places := rand.New(rand.NewPCG(in.seed, 0)).Perm(len(start.Units))
+		for _, seen := range s.seen {
+			seen = proto.CloneOf(seen)
+			for i, u := range seen.GetUnits() {
+				mark := new(api.Mark)
+				mark.X, mark.Y, mark.Node = start.Board.Place(start.Units[places[i%len(places)]].Cell)
+				u.Directive = &api.Directive{Post: &api.Directive_GoTo{GoTo: mark}}
+			}
+			out.seen = append(out.seen, seen)
+		}
+		return out, nil
+	})
+	return in.play(&api.Turn{Budget: noSearch})(w, directed, v)
 }
 
 // asker sends a scene's ith turn.
