@@ -693,7 +693,7 @@ type Answer struct {
 	Orders []*Order `protobuf:"bytes,2,rep,name=orders,proto3" json:"orders,omitempty"`
 	// What each engine did.
 	Calls []*Call `protobuf:"bytes,3,rep,name=calls,proto3" json:"calls,omitempty"`
-	// An engine failed, or a search was cut short of its iterations. The orders are legal but may be weaker.
+	// An engine failed, or the deadline cut a search short. The orders are legal but may be weaker.
 	Degraded bool `protobuf:"varint,4,opt,name=degraded,proto3" json:"degraded,omitempty"`
 	// The turn's OpenTelemetry trace, in hex.
 	TraceId string `protobuf:"bytes,5,opt,name=trace_id,json=traceId,proto3" json:"trace_id,omitempty"`

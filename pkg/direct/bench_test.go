@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/turnmesh/turnmesh/internal/stage"
 	"github.com/turnmesh/turnmesh/pkg/api"
@@ -30,7 +31,7 @@ func BenchmarkRead(b *testing.B) {
 				w, err := r.NewPosition(layout, "start", seen)
 				stage.Must(b, err)
 				for b.Loop() {
-					_, err = direct.Read(r, w, 0, seen)
+					_, err = direct.Read(r, w, 0, seen, time.Time{})
 					stage.Must(b, err)
 				}
 			})

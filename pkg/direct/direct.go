@@ -6,6 +6,7 @@ package direct
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/board"
@@ -23,7 +24,10 @@ type Direction struct {
 	First []Order
 	// Pulls draws units to their posts, where the merge chooses single steps.
 	Pulls []*api.Pull
+	// Hurried is set if time ran out before every way had been found.
+	Hurried bool
 
+	due      time.Time
 	rules    *rules.Rules
 	side     int32
 	wishes   []wish
@@ -38,21 +42,28 @@ type Order struct {
 }
 
 // Read works out a side's directives, from the observation that a world's first units came from.
-// It gives nil if there are none. The world is not changed.
-func Read(r *rules.Rules, w *world.World, side int32, in *api.Observation) (*Direction, error) {
+// It gives nil if there are none. The world is not changed. No search for a way begins after due, unless that is zero.
+func Read(r *rules.Rules, w *world.World, side int32, in *api.Observation, due time.Time) (*Direction, error) {
 	reader := &reader{Rules: r, world: w, side: side}
 	wishes, wishErr := reader.wishes(in)
 	reserved, banned, purseErr := reader.purse(in)
 	if err := cmp.Or(wishErr, purseErr); err != nil || len(wishes)+len(banned) == 0 && reserved == 0 {
 		return nil, err
 	}
-	d := &Direction{World: w.Clone(), rules: r, side: side, wishes: wishes, marching: make([]*wish, len(w.Units))}
+	d := &Direction{World: w.Clone(), due: due, rules: r, side: side, wishes: wishes, marching: make([]*wish, len(w.Units))}
 	d.World.BannedBuilds = banned
 	d.reserve(reserved)
 	if w.Board.IsGraph() {
 		return d, d.onGraph()
 	}
 	return d, d.onGrid()
+}
+
+// outOfTime is asked before each search.
+func (d *Direction) outOfTime() bool {
+	late := !d.due.IsZero() && time.Now().After(d.due)
+	d.Hurried = d.Hurried || late
+	return late
 }
 
 func (d *Direction) reserve(money int32) {

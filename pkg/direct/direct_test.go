@@ -5,8 +5,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/turnmesh/turnmesh/internal/stage"
+	"github.com/turnmesh/turnmesh/internal/testmesh"
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/world"
@@ -339,6 +343,30 @@ func TestDirectivesHoldWithEveryEngineOff(t *testing.T) {
 		s.SeatDoctrine(0, &api.Doctrine{Planner: off, Pathing: off, Battle: off}, 0).Play(patience)
 		stage.Equal(t, "where it ends, "+k.name, s.At(1), [2]int32{3, 0})
 	}
+}
+
+func TestWithNoTimeToFindWaysUnitsHeadStraightAndTheAnswerIsDegraded(t *testing.T) {
+	file := kinds[0].file(t, "{id: 1, type: foot, x: 8, y: 0, directive: {go_to: {x: 3, y: 0}}}", "")
+	conn := api.NewGatewayServiceClient(testmesh.Start(t).Conn())
+	off := &api.Policy{Off: true}
+	for deadline, want := range map[time.Duration]string{time.Minute: "8 1 false", time.Nanosecond: "7 0 true"} {
+		out, err := conn.Decide(t.Context(), &api.DecideRequest{
+			Match: &api.Match{Rules: file.Spec.GetRules(), Board: file.Spec.GetBoard(), Doctrine: &api.Doctrine{Planner: off, Pathing: off, Battle: off}},
+			Turn:  &api.Turn{Observation: file.Spec.GetStart(), Budget: &api.Budget{Deadline: durationpb.New(deadline)}},
+		})
+		stage.Must(t, err)
+		to := out.GetAnswer().GetOrders()[0].GetActions()[0].GetMove()
+		stage.Equal(t, "the step, and whether it is degraded", fmt.Sprint(to.GetX(), to.GetY(), out.GetAnswer().GetDegraded()), want)
+	}
+}
+
+func TestAUnitIsLedToTheOpenSideOfAPlaceThatItCannotEnter(t *testing.T) {
+	inEachKind(t, func(t *testing.T, _ kind, play player) {
+		s := play("{id: 1, type: foot, x: 1, y: 1, directive: {go_to: {x: 4, y: 1, range: {steps: 1}}}}, "+
+			"{id: 2, type: keep, x: 4, y: 1}, {id: 3, type: keep, x: 2, y: 1}, {id: 4, type: keep, x: 3, y: 0}, {id: 5, type: keep, x: 3, y: 2}", "")
+		s.Play(patience)
+		stage.Equal(t, "its steps from the place", steps(s, 1, 4, 1), 1)
+	})
 }
 
 func TestADirectiveLapsesWithTheUnitThatItNames(t *testing.T) {

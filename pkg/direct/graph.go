@@ -31,14 +31,20 @@ func (d *Direction) onGraph() error {
 		if wish.centre == board.Nowhere || u.LandsIn > 1 {
 			continue
 		}
-		field := fields[wish.centre]
-		if field == nil {
+		field, named := fields[wish.centre]
+		if !named {
 			if len(fields) == MaxGraphMarks {
 				return fault.InItem("units", int(wish.unit), fault.At("directive", "a turn's directives may name at most %d different nodes", MaxGraphMarks))
 			}
-			field = new(path.GraphField)
-			routes.Toward(field, []board.Cell{wish.centre})
+			if !d.outOfTime() {
+				field = new(path.GraphField)
+				routes.Toward(field, []board.Cell{wish.centre})
+			}
 			fields[wish.centre] = field
+		}
+		if field == nil {
+			frozen[node] = true
+			continue
 		}
 		if field.Distance[node] <= wish.Steps {
 			for _, e := range w.Board.Edges(node) {

@@ -3,6 +3,7 @@ package direct
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/bitboard"
@@ -163,8 +164,9 @@ func (d *Direction) march(t *rules.Theatre, units []*wish) (orders []Order) {
 
 // Follow keeps escorts up with friends that move in the same turn, where whole sides take turns. Given the
 // turn's orders, it marks the plain moves that would leave an escort behind, and gives those to end with instead.
-// The units that are occupied otherwise are left as they are.
-func (d *Direction) Follow(orders []world.Order, occupied []int32) (dropped []bool, last []Order) {
+// The units that are occupied otherwise are left as they are. Searches have a new due time.
+func (d *Direction) Follow(orders []world.Order, occupied []int32, due time.Time) (dropped []bool, last []Order) {
+	d.due = due
 	var escorts []*wish
 	for i := range d.wishes {
 		if wish := &d.wishes[i]; wish.ward != world.Nobody && d.World.Units[wish.ward].Side == d.side &&

@@ -16,8 +16,6 @@ const (
 	surveyWork = 4 << 20
 	// settled is the turns for which a unit must have stood still to be walked round, not waited for.
 	settled = 2
-	// One path is reckoned to cost a search of the square on its length, divided by this.
-	searchedShare = 8
 	// noWay is added to the distance of a cell from which there is none.
 	noWay = 1 << 24
 	// allWays is the ways from a square where there are diagonals.
@@ -143,7 +141,7 @@ func (s *surveyor) flies(unitType int32) bool {
 // every member, and otherwise through them.
 func (s *surveyor) survey(p *party) {
 	s.party = p
-	if s.forget(); s.work > surveyWork {
+	if s.forget(); s.work > surveyWork || s.outOfTime() {
 		return
 	}
 	m := s.maps[p.Movement]
@@ -156,7 +154,7 @@ func (s *surveyor) survey(p *party) {
 	if !s.flies(s.world.Units[p.units[0].unit].Type) {
 		finder.Block(s.fixed...)
 		finder.Block(p.banned...)
-		mark := finder.Block(s.crowded...)
+		mark := s.blockCrowd(finder)
 		if s.work += len(s.fixed) + len(s.crowded); len(s.crowded) > 0 && s.spread(finder, s.ends(true)) {
 			return
 		}
@@ -166,6 +164,17 @@ func (s *surveyor) survey(p *party) {
 	if !s.spread(finder, s.ends(false)) && s.work <= surveyWork && !slices.ContainsFunc(p.units, met) {
 		s.spread(finder, []board.Cell{s.brink(finder)})
 	}
+}
+
+// blockCrowd closes the cells of the units that stand still, but for one that is the party's whole zone.
+func (s *surveyor) blockCrowd(finder *path.Finder) (mark int) {
+	mark = finder.Block()
+	for _, c := range s.crowded {
+		if c != s.party.centre || s.party.Extent() > 0 {
+			finder.Block(c)
+		}
+	}
+	return mark
 }
 
 // brink gives the cell nearest a zone that is sealed off, of those that the party's first unit can get to.
@@ -191,8 +200,8 @@ func (s *surveyor) forget() {
 // spread searches outwards from some cells, further each time, and reports whether it met the whole party.
 func (s *surveyor) spread(finder *path.Finder, ends []board.Cell) bool {
 	w, limit := s.world, int32(0)
-	if s.forget(); len(s.party.units) == 1 && len(ends) > 0 && s.trace(finder, ends) {
-		return true
+	if s.forget(); len(s.party.units) == 1 && len(ends) > 0 {
+		return s.trace(finder, ends)
 	}
 	for _, wish := range s.party.units {
 		limit = max(limit, w.Board.Steps(w.Units[wish.unit].Cell, s.party.centre))
@@ -217,12 +226,14 @@ func (s *surveyor) trace(finder *path.Finder, ends []board.Cell) bool {
 	w, from := s.world, s.world.Units[s.party.units[0].unit].Cell
 	end := slices.MinFunc(ends, func(a, b board.Cell) int { return cmp.Compare(w.Board.Squared(from, a), w.Board.Squared(from, b)) })
 	if !s.beeline(finder, from, end) {
-		if _, found := finder.Path(from, end); !found {
+		_, found := finder.PathByCost(from, end)
+		if s.work += finder.Work(); !found && (len(ends) == 1 || !s.chooseAnother(finder, from, ends)) {
 			return false
 		}
 		s.listed = finder.AppendSteps(s.listed)
+		end = s.listed[len(s.listed)-1]
 	}
-	s.work += min(len(s.listed)*len(s.listed)/searchedShare, w.Board.Size)
+	s.work += len(s.listed)
 	left, next := float32(1), end
 	for _, c := range slices.Backward(s.listed) {
 		if c != end {
@@ -231,6 +242,15 @@ func (s *surveyor) trace(finder *path.Finder, ends []board.Cell) bool {
 		s.dist[c], next = left, c
 	}
 	return true
+}
+
+// chooseAnother finds the way to whichever end is nearest by it, once the nearest on the map has proved to have none.
+func (s *surveyor) chooseAnother(finder *path.Finder, from board.Cell, ends []board.Cell) (found bool) {
+	nearest := finder.Nearest(from, ends, 1, math.Inf(1))
+	if s.work += finder.Work(); len(nearest) > 0 {
+		finder.Choose(nearest[0])
+	}
+	return len(nearest) > 0
 }
 
 // beeline lists the straight way between two cells, if it is clear and costs the least that any could.

@@ -1,6 +1,8 @@
 package games
 
 import (
+	"time"
+
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/direct"
 	"github.com/turnmesh/turnmesh/pkg/rules"
@@ -16,7 +18,7 @@ type standingOrders struct {
 func newStandingOrders(r *rules.Rules, w *world.World, start *api.Observation) (standingOrders, error) {
 	orders := standingOrders{sides: start.GetSides()}
 	for side := range int32(len(w.Sides)) {
-		if _, err := direct.Read(r, w, side, start); err != nil {
+		if _, err := direct.Read(r, w, side, start, time.Time{}); err != nil {
 			return orders, err
 		}
 	}

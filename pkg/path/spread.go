@@ -122,7 +122,7 @@ func (f *Finder) Reached(c board.Cell) (distance float64, reached bool) {
 	return 0, false
 }
 
-// Work is how many cells the last SpreadTo or GatherTo came to.
+// Work is how many cells the last search by cost came to.
 func (f *Finder) Work() int { return len(f.search.reached) }
 
 // Choose makes AppendSteps and AppendWaypoints give the way to one of the cells that Nearest listed.

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"slices"
+	"time"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/direct"
@@ -10,8 +11,8 @@ import (
 )
 
 // direct takes in the observation's directives. From here on the turn's world has their limits.
-func (t *turn) direct(in *api.Observation) (err error) {
-	if t.direction, err = direct.Read(t.rules, t.world, t.side, in); t.direction != nil && err == nil {
+func (t *turn) direct(in *api.Observation, due time.Time) (err error) {
+	if t.direction, err = direct.Read(t.rules, t.world, t.side, in, due); t.direction != nil && err == nil {
 		t.world, t.shown = t.direction.World, t.direction.Shown
 		t.offers = slices.DeleteFunc(t.offers, func(o world.Offer) bool { return !t.direction.Admits(&o) })
 	}
@@ -62,7 +63,7 @@ func (t *turn) follow(choices []choice) []choice {
 			occupied = append(occupied, c.Unit)
 		}
 	}
-	dropped, last := t.direction.Follow(ordersOf(choices), occupied)
+	dropped, last := t.direction.Follow(ordersOf(choices), occupied, t.mergeDue)
 	kept := choices[:0]
 	for i, c := range choices {
 		if !dropped[i] {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"go.opentelemetry.io/otel/trace"
 
@@ -126,7 +127,7 @@ func (r *Retracing) ObserveDirected(seen *api.Observation) (*world.World, error)
 	if err != nil {
 		return nil, err
 	}
-	err = t.direct(seen)
+	err = t.direct(seen, time.Time{})
 	return t.world, err
 }
 

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -58,7 +59,7 @@ func describeTurn(span trace.Span, m *match, answer *api.Answer, left time.Durat
 		}
 	}
 	if answer.GetDegraded() {
-		span.SetStatus(codes.Error, "degraded: "+strings.Join(missing, ", "))
+		span.SetStatus(codes.Error, "degraded: "+cmp.Or(strings.Join(missing, ", "), "directives ran out of time"))
 	}
 }
 

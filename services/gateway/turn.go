@@ -29,6 +29,7 @@ type turn struct {
 	budget    *api.Budget
 	seed      uint64
 	offers    []world.Offer
+	mergeDue  time.Time // for the searches that the merge makes
 
 	question *api.Question // nil unless the caller wants an explanation
 
@@ -44,7 +45,7 @@ func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived ti
 	defer leave()
 	t, err := m.begin(in)
 	if err == nil {
-		err = fault.In("observation", t.direct(in.GetObservation()))
+		err = fault.In("observation", t.direct(in.GetObservation(), arrived.Add(allowed/3)))
 	}
 	if err != nil {
 		return nil, fault.In("turn", err)
@@ -60,6 +61,7 @@ func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived ti
 	t.addPulls()
 	t.runRefinement(ctx, s.engines, due, queue.thinkShare())
 
+	t.mergeDue = arrived.Add(allowed - allowed/8)
 	_, merging := tracer().Start(ctx, "merge")
 	choices, free := t.merge()
 	answer := t.finish(choices)
@@ -124,6 +126,7 @@ func (t *turn) finish(choices []choice) *api.Answer {
 			answer.Strategy = report.GetStrategy()
 		}
 	}
-	answer.Degraded = slices.ContainsFunc(t.calls, func(c *api.Call) bool { return c.GetOutcome() != api.Outcome_OUTCOME_OK })
+	answer.Degraded = t.direction != nil && t.direction.Hurried ||
+		slices.ContainsFunc(t.calls, func(c *api.Call) bool { return c.GetOutcome() != api.Outcome_OUTCOME_OK })
 	return answer
 }
