@@ -15,6 +15,8 @@ const (
 	refugeCells = 4 * laneCells
 	// widestGap is the most free cells within a file. Gaps open as it backs away, since its last must move first.
 	widestGap = 2
+	// spellTurns is how long the right of way stands.
+	spellTurns = 64
 )
 
 // jam is the units on the march that friends are holding up.
@@ -54,12 +56,20 @@ func (d *Direction) clearJams() (errands []*wish) {
 			}
 		}
 	}
-	// The right of way goes by id, so that two which meet head on settle it alike each turn.
-	slices.SortFunc(waiting, func(a, b *wish) int { return cmp.Compare(w.Units[a.unit].ID, w.Units[b.unit].ID) })
+	slices.SortFunc(waiting, func(a, b *wish) int { return j.precedence(a.unit, b.unit) })
 	for _, wish := range waiting {
 		errands = append(errands, j.clear(wish)...)
 	}
 	return errands
+}
+
+// precedence puts first the unit with the right of way. It goes by id, so that two which meet head on settle
+// it alike each turn, but is reversed now and then, or a crowd could go round in circles for ever.
+func (j *jam) precedence(a, b int32) int {
+	if j.world.Turn/spellTurns%2 == 1 {
+		a, b = b, a
+	}
+	return cmp.Compare(j.world.Units[a].ID, j.world.Units[b].ID)
 }
 
 // commands reports whether a unit is one that the mesh may move.
@@ -115,12 +125,12 @@ func (j *jam) clear(marcher *wish) (errands []*wish) {
 	if queue == nil {
 		return nil
 	}
-	units, head := j.world.Units, queue[len(queue)-1]
+	head := queue[len(queue)-1]
 	lane, file := j.lanes[head], j.file(j.marching[head])
 	for _, unit := range file {
 		refuge := j.refuge(unit, lane, file)
 		// One with the right of way that has only just stopped will soon make its own claim.
-		if refuge == board.Nowhere || j.Marches(unit) && !j.idle(unit) && units[unit].ID < units[marcher.unit].ID {
+		if refuge == board.Nowhere || j.Marches(unit) && !j.idle(unit) && j.precedence(unit, marcher.unit) < 0 {
 			return nil
 		}
 		j.refuges[refuge] = true

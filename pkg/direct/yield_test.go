@@ -73,3 +73,8 @@ func TestUnitsSentAcrossOneAnotherAllArrive(t *testing.T) {
 		})
 	}
 }
+
+func TestACrowdThatGoesRoundInCirclesIsFreed(t *testing.T) {
+	trips := []trip{{2, 5, 12, 1}, {0, 6, 0, 1}, {12, 6, 0, 3}, {4, 4, 4, 3}, {0, 3, 10, 1}, {4, 6, 8, 3}, {8, 4, 4, 1}, {10, 6, 2, 3}}
+	inEachKind(t, func(t *testing.T, _ kind, play player) { allArrive(t, play, trips, nil) })
+}
