@@ -67,6 +67,13 @@ func (r *Routes) row(slot *atomic.Pointer[[]Hop], node board.Cell, outward bool)
 	if known := slot.Load(); known != nil {
 		return *known
 	}
+	hops := r.list(node, outward)
+	slot.Store(&hops)
+	return hops
+}
+
+// list finds a node's routes. Of nodes equally far, the lowest comes first.
+func (r *Routes) list(node board.Cell, outward bool) []Hop {
 	f := graphFields.Get().(*GraphField)
 	defer graphFields.Put(f)
 	f.start(r)
@@ -94,7 +101,6 @@ func (r *Routes) row(slot *atomic.Pointer[[]Hop], node board.Cell, outward bool)
 		}
 		hops[i] = Hop{other, via, f.Distance[other]}
 	}
-	slot.Store(&hops)
 	return hops
 }
 
@@ -107,6 +113,7 @@ type GraphField struct {
 
 	search search[int32]
 	open   queue
+	goals  []board.Cell
 
 	// While listing a node's routes.
 	nearest []uint64     // distance<<32 | node, in order
@@ -115,7 +122,11 @@ type GraphField struct {
 
 // Toward fills a field for some goals, reusing its storage.
 func (r *Routes) Toward(f *GraphField, goals []board.Cell) {
+	if f.search.metric == &r.steps && slices.Equal(f.goals, goals) {
+		return // a playout's turns often leave the front where it was
+	}
 	f.start(r)
+	f.goals = append(f.goals[:0], goals...)
 	f.search.spread(goals, unbounded, true, nil)
 }
 

@@ -43,6 +43,7 @@ func tangle(t *testing.T, seed uint64, toll int32) (*board.Board, [][]int32) {
 }
 
 func TestGraphRoutesAreShortest(t *testing.T) {
+	var field GraphField // used again, for other graphs and other goals
 	for seed := range uint64(40) {
 		toll := int32(seed % 2)
 		b, far := tangle(t, seed, toll)
@@ -53,8 +54,9 @@ func TestGraphRoutesAreShortest(t *testing.T) {
 				t.Fatalf("seed %d: %d to %d is %d, but got %+v", seed, from, to, far[from][to], hop)
 			}
 		}
-		var field GraphField
-		routes.Toward(&field, []board.Cell{3, 7})
+		for _, goals := range [][]board.Cell{{3, 7}, {3}, {3, 7}, {3, 7}}[seed%2*3:] {
+			routes.Toward(&field, goals)
+		}
 		for node := range board.Cell(b.Size) {
 			for _, hop := range routes.From(node) {
 				check(node, hop.Node, hop)
