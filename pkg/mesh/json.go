@@ -34,8 +34,13 @@ func DecodeJSON(data []byte, into proto.Message) error {
 	if err != nil {
 		// The library's prefix ends in one of two kinds of space, and it quotes values of any length.
 		problem, advice := strings.TrimSpace(strings.TrimPrefix(err.Error(), "proto:")), ""
-		if strings.Contains(problem, "google.protobuf.Duration") {
+		switch {
+		case strings.Contains(problem, "google.protobuf.Duration"):
 			advice = `; write a time as seconds in quotes, such as "0.01s"`
+		case strings.HasSuffix(err.Error(), "value \u00a0"):
+			advice = "; this is a no-break space, so use a plain one"
+		case strings.HasSuffix(problem, "value `"):
+			advice = "; keep only what is between the Markdown fences"
 		}
 		return fault.At(string(schema.Name()), "%.300s%s", problem, advice)
 	}

@@ -211,3 +211,11 @@ func TestATimeInOtherUnitsIsExplained(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestWhatPastingLeavesInJSONIsNamed(t *testing.T) {
+	for text, want := range map[string]string{"```json\n{}\n```": "Markdown fence", "{}\n```": "Markdown fence", "{\n\u00a0\"seed\": 1}": "no-break space"} {
+		if err := DecodeJSON([]byte(text), new(api.Turn)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
