@@ -15,8 +15,9 @@ const (
 	refugeCells = 4 * laneCells
 	// widestGap is the most free cells within a file. Gaps open as it backs away, since its last must move first.
 	widestGap = 2
-	// spellTurns is how long the right of way stands.
-	spellTurns = 64
+	// The right of way is reversed for the last turns of each cycle. With half each, two that meet in a long
+	// corridor would push each other to and fro for ever.
+	cycleTurns, reversedTurns = 128, 32
 )
 
 // jam is the units on the march that friends are holding up.
@@ -66,7 +67,7 @@ func (d *Direction) clearJams() (errands []*wish) {
 // precedence puts first the unit with the right of way. It goes by id, so that two which meet head on settle
 // it alike each turn, but is reversed now and then, or a crowd could go round in circles for ever.
 func (j *jam) precedence(a, b int32) int {
-	if j.world.Turn/spellTurns%2 == 1 {
+	if j.world.Turn%cycleTurns >= cycleTurns-reversedTurns {
 		a, b = b, a
 	}
 	return cmp.Compare(j.world.Units[a].ID, j.world.Units[b].ID)

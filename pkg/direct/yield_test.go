@@ -78,3 +78,27 @@ func TestACrowdThatGoesRoundInCirclesIsFreed(t *testing.T) {
 	trips := []trip{{2, 5, 12, 1}, {0, 6, 0, 1}, {12, 6, 0, 3}, {4, 4, 4, 3}, {0, 3, 10, 1}, {4, 6, 8, 3}, {8, 4, 4, 1}, {10, 6, 2, 3}}
 	inEachKind(t, func(t *testing.T, _ kind, play player) { allArrive(t, play, trips, nil) })
 }
+
+func TestTwoThatMeetInALongCorridorPassHoweverSlowTheyAre(t *testing.T) {
+	const game = `
+rules:
+  topology: {shape: SHAPE_SQUARES}
+  unit_types: [{name: foot, step_cooldown: %d}, {name: keep, immobile: true}]
+  phases: [move: {collision: COLLISION_BLOCKS}]
+board:
+  rows: ["..%[2]s..#.", "..%[3]s..##"]
+start:
+  units:
+    - {id: 1, type: foot, y: 1, directive: {go_to: {x: %[4]d}}}
+    - {id: 2, type: foot, x: %[4]d, y: 1, directive: {go_to: {}}}
+    - {id: 3, side: 1, type: keep, x: %[5]d}`
+	for _, c := range []struct{ cooldown, length int32 }{{1, 40}, {10, 20}, {30, 12}} {
+		walls, floor, end := strings.Repeat("#", int(c.length)), strings.Repeat(".", int(c.length)), c.length+3
+		s := stage.Open(t, stage.Vary(t, fmt.Sprintf(game, c.cooldown, walls, floor, end, end+2))).Seat(0, "auto", 0)
+		for s.At(1) != [2]int32{end, 0} || s.At(2) != [2]int32{} {
+			if s.Turn(); s.World().Turn > 2000 {
+				t.Fatalf("%+v: they are at %v and %v", c, s.At(1), s.At(2))
+			}
+		}
+	}
+}
