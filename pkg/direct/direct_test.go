@@ -369,6 +369,38 @@ func TestAUnitIsLedToTheOpenSideOfAPlaceThatItCannotEnter(t *testing.T) {
 	})
 }
 
+// banning is a referee that shows the unit with id 1 a ban in every turn.
+type banning struct {
+	games.Referee
+	ban *api.Ban
+}
+
+func (b banning) Observe(side int) *api.Observation {
+	seen := b.Referee.Observe(side)
+	for _, u := range seen.GetUnits() {
+		if u.GetId() == 1 {
+			u.Ban = b.ban
+		}
+	}
+	return seen
+}
+
+func TestAUnitGoesRoundOthersToAPlaceThatItCannotReach(t *testing.T) {
+	const units = "{id: 1, type: foot, x: 8, y: 3, directive: {go_to: {x: 14, y: 3}}}, {id: 2, type: foot, x: 11, y: 3, directive: {hands_off: true}}"
+	inEachKind(t, func(t *testing.T, _ kind, play player) {
+		for want, cells := range map[int32][]*api.Position{
+			1: {{X: 14, Y: 3}},
+			2: {{X: 13, Y: 3}, {X: 15, Y: 3}, {X: 14, Y: 2}, {X: 14, Y: 4}},
+		} {
+			s := play(units, "")
+			s.Referee = banning{s.Referee, &api.Ban{Cells: cells}}
+			if got := steps(s.Play(patience), 1, 14, 3); got > want {
+				t.Errorf("banned from %v, it ends at %v", cells, s.At(1))
+			}
+		}
+	})
+}
+
 func TestADirectiveLapsesWithTheUnitThatItNames(t *testing.T) {
 	inEachKind(t, func(t *testing.T, _ kind, play player) {
 		const units = "{id: 1, type: foot, x: 8, y: 3, DIRECTIVE}, {id: 2, side: 1, type: foot, x: 13, y: 3}"

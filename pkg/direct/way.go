@@ -151,30 +151,35 @@ func (s *surveyor) survey(p *party) {
 	}
 	finder := m.Finder()
 	defer finder.Release()
-	if !s.flies(s.world.Units[p.units[0].unit].Type) {
+	walks := !s.flies(s.world.Units[p.units[0].unit].Type)
+	if walks {
 		finder.Block(s.fixed...)
 		finder.Block(p.banned...)
-		mark := s.blockCrowd(finder)
-		if s.work += len(s.fixed) + len(s.crowded); len(s.crowded) > 0 && s.spread(finder, s.ends(true)) {
-			return
-		}
-		finder.Unblock(mark)
+		s.work += len(s.fixed)
+	}
+	hindered := walks && len(s.crowded) > 0
+	if hindered && s.spreadRound(finder, s.ends(true)) {
+		return
 	}
 	met := func(wish *wish) bool { return s.from(s.world.Units[wish.unit].Cell) < noWay }
-	if !s.spread(finder, s.ends(false)) && s.work <= surveyWork && !slices.ContainsFunc(p.units, met) {
-		s.spread(finder, []board.Cell{s.brink(finder)})
+	if s.spread(finder, s.ends(false)) || s.work > surveyWork || slices.ContainsFunc(p.units, met) {
+		return
+	}
+	if brink := []board.Cell{s.brink(finder)}; !hindered || !s.spreadRound(finder, brink) {
+		s.spread(finder, brink)
 	}
 }
 
-// blockCrowd closes the cells of the units that stand still, but for one that is the party's whole zone.
-func (s *surveyor) blockCrowd(finder *path.Finder) (mark int) {
-	mark = finder.Block()
+// spreadRound is spread, round the units that stand still. One that stands on the only end does not close it.
+func (s *surveyor) spreadRound(finder *path.Finder, ends []board.Cell) bool {
+	defer finder.Unblock(finder.Block())
 	for _, c := range s.crowded {
-		if c != s.party.centre || s.party.Extent() > 0 {
+		if len(ends) != 1 || c != ends[0] {
 			finder.Block(c)
 		}
 	}
-	return mark
+	s.work += len(s.crowded)
+	return s.spread(finder, ends)
 }
 
 // brink gives the cell nearest a zone that is sealed off, of those that the party's first unit can get to.
@@ -273,17 +278,18 @@ func (s *surveyor) beeline(finder *path.Finder, from, end board.Cell) bool {
 // ends lists the cells of the zone that the party could stand on or, if it has none, the nearest outside it.
 func (s *surveyor) ends(roundUnits bool) []board.Cell {
 	w, p := s.world, s.party
-	for _, c := range s.fixed {
-		s.dist[c] = -1
+	s.forget()
+	s.listed = append(append(s.listed, s.fixed...), p.banned...)
+	if roundUnits && p.Extent() > 0 {
+		s.listed = append(s.listed, s.crowded...)
 	}
-	for i := 0; roundUnits && p.Extent() > 0 && i < len(s.crowded); i++ {
-		s.dist[s.crowded[i]] = -1
+	for _, c := range s.listed {
+		s.dist[c] = -1
 	}
 	ends := path.AppendEnds(nil, w.Board, p.centre, p.Radius, func(c board.Cell) bool {
 		s.work++
 		return p.Costs[w.Terrain[c]] != 0 && s.dist[c] >= 0
 	})
-	s.listed = append(append(s.listed, s.fixed...), s.crowded...)
 	s.forget()
 	return ends
 }
