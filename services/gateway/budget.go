@@ -55,6 +55,12 @@ func enginesDue(ctx context.Context, b *api.Budget, arrived time.Time) time.Time
 	return arrived.Add(allowed - min(allowed/4, 100*time.Millisecond))
 }
 
+// partWay is when one part in so many of the time left will have gone. So a step has its share however late it begins.
+func partWay(deadline time.Time, parts time.Duration) time.Time {
+	now := time.Now()
+	return now.Add(deadline.Sub(now) / parts)
+}
+
 // allowance is an engine's share of the budget, or nil if it is not to search.
 func (t *turn) allowance(own *api.Report, thinkShare float64) *api.Allowance {
 	appetite := func(r *api.Report) time.Duration { return min(max(r.GetAppetite().AsDuration(), 0), maxDeadline) }

@@ -41,11 +41,12 @@ type turn struct {
 // whatever the engines do there is an answer.
 func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived time.Time) (*api.Answer, error) {
 	queue, allowed := s.admission.queue, timeAllowed(ctx, in.GetBudget(), arrived)
+	deadline := arrived.Add(allowed)
 	leave := queue.enter(ctx, arrived.Add(allowed/2))
 	defer leave()
 	t, err := m.begin(in)
 	if err == nil {
-		err = fault.In("observation", t.direct(in.GetObservation(), arrived.Add(allowed/3)))
+		err = fault.In("observation", t.direct(in.GetObservation(), partWay(deadline, 3)))
 	}
 	if err != nil {
 		return nil, fault.In("turn", err)
@@ -61,14 +62,14 @@ func (s *Service) answer(ctx context.Context, m *match, in *api.Turn, arrived ti
 	t.addPulls()
 	t.runRefinement(ctx, s.engines, due, queue.thinkShare())
 
-	t.mergeDue = arrived.Add(allowed - allowed/8)
+	t.mergeDue = partWay(deadline, 2)
 	_, merging := tracer().Start(ctx, "merge")
 	choices, free := t.merge()
 	answer := t.finish(choices)
 	answer.Orders = slices.Insert(answer.Orders, 0, t.freeOrders(free)...)
 	merging.End()
 	answer.Record = t.endRecord(record, in, choices)
-	answer.Explanation = t.explain(choices, arrived.Add(allowed))
+	answer.Explanation = t.explain(choices, deadline)
 	return answer, nil
 }
 
