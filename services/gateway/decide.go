@@ -22,7 +22,7 @@ func (s *Service) handleDecide(_ any, ctx context.Context, decode func(any) erro
 	if err := decode(in); err != nil {
 		return nil, err
 	}
-	defer in.GetTurn().GetObservation().ReturnToVTPool()
+	defer recycle(in.GetTurn().GetObservation())
 	handle := func(ctx context.Context, _ any) (any, error) { return s.decide(ctx, in) }
 	if intercept == nil {
 		return handle(ctx, in)

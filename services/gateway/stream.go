@@ -155,10 +155,10 @@ func (p *session) respond(in *playRequest, arrived time.Time) (err error) {
 	if err := p.send(out); err != nil {
 		return err
 	}
-	p.seen.ReturnToVTPool() // its units are decoded into again
-	if p.closed, p.seen = false, in.GetTurn().GetObservation(); in.size > largestUnsealed {
+	recycle(p.seen)
+	if p.closed, p.seen = false, in.GetTurn().GetObservation(); in.size > largestUnsealed || oversized(p.seen) {
 		p.match.seal()
-		p.seen.ReturnToVTPool()
+		recycle(p.seen)
 		p.seen = nil
 	}
 	p.idle.Reset(p.idleTime)

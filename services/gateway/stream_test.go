@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"encoding/binary"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -158,6 +159,31 @@ func TestATurnBetweenCheckpointsIsRememberedWhileOtherStreamsPlay(t *testing.T) 
 		if resumed := elsewhere.decide(t, r.turn(3), closing.GetMemory()).GetAnswer(); !proto.Equal(again, last) || !proto.Equal(resumed, last) {
 			t.Errorf("with %d cells of ground: got %v and %v, want %v", ground, again, resumed, last)
 		}
+	}
+}
+
+func TestAStreamKeepsNothingOfALargeTurnThatIsPast(t *testing.T) {
+	const side, streams = 200, 8
+	r := newRig(t)
+	r.position = sketch.Draw(t, "A"+strings.Repeat(".", side-1)+strings.Repeat(" "+strings.Repeat(".", side), side-1))
+	large := r.turn(1)
+	large.Observation.Ground = slices.Repeat([]*api.Ground{{Terrain: "wall", X: 9}}, side*side)
+	held := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before := held()
+	for range streams {
+		stream := r.opened(t)
+		for _, turn := range []*api.Turn{large, r.turn(2)} {
+			exchange(t, stream, &api.PlayRequest{Turn: turn})
+		}
+	}
+	if each := (held() - before) / streams; each > 1<<20 {
+		t.Errorf("each stream holds %d KiB", each>>10)
 	}
 }
 
