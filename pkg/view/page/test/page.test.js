@@ -171,6 +171,21 @@ test("a side's view and a unit's health are as the rules have them", async (t) =
   }
 });
 
+test("a wide unit trails the way that its team does", async (t) => {
+  const game = fileURLToPath(new URL("../../testdata/allies.yaml", import.meta.url));
+  turnmesh("play", game, "--turns", "1", "--iterations", "0", "--replay", "allies.replay");
+  const page = await open(t, await serve(t, "allies.replay"));
+  const { width = 0, height = 0 } = (await page.locator("#board").boundingBox()) ?? {};
+  const covered = [];
+  for (const y of [0, 1, 2]) {
+    for (const x of [3, 5]) {
+      await page.hover("#board", { position: { x: ((x + 0.5) / 9) * width, y: height / 2 + ((y - 1) / 9) * width } });
+      if ((await page.$eval("#board", (board) => board.style.cursor)) === "pointer") covered.push(await text(page, "#pointer"));
+    }
+  }
+  assert.deepEqual(covered, ["(3, 0) · open", "(5, 1) · open", "(3, 2) · open"]);
+});
+
 test("one file works with no server, and says which turns it explains in full", async (t) => {
   turnmesh("view", ants, "--out", "ants.html", "--turns", "20-25");
   const page = await open(t, `${pathToFileURL(join(folder, "ants.html"))}#turn=40`);
