@@ -125,7 +125,7 @@ func (m *Memory) evidence(s board.Symmetry, seen []board.Cell) (count int) {
 // discover looks for other copies of the most varied patches of newly seen ground.
 func (m *Memory) discover(fresh []board.Cell) {
 	b := m.World.Board
-	patches, seen := m.patches(), m.seen()
+	patches := m.patches()
 	var anchors []board.Cell
 	for _, c := range fresh {
 		x, y := b.XY(c)
@@ -135,19 +135,25 @@ func (m *Memory) discover(fresh []board.Cell) {
 			}
 		}
 	}
+	if len(anchors) == 0 {
+		return
+	}
+	seen := m.seen()
+	walled := slices.DeleteFunc(slices.Clone(seen), func(c board.Cell) bool { return patches[c] == 0 })
 	// One anchor, the most varied, from each stretch of the new ground.
 	trials := trialsEach
 	for stretch := range slices.Chunk(anchors, len(anchors)/patchesEach+1) {
 		anchor := slices.MaxFunc(stretch, func(a, b board.Cell) int { return variety(patches[a]) - variety(patches[b]) })
 		for turn := range b.Turns() {
 			wanted := turned(patches[anchor], turn)
-			for from := 0; trials > 0; trials-- {
-				at := slices.Index(patches[from:], wanted)
-				if at < 0 {
-					break
+			for _, c := range walled {
+				if patches[c] != wanted {
+					continue
 				}
-				from += at + 1
-				if s := b.Mapping(turn, anchor, board.Cell(from-1)); m.plausible(s, seen) && m.evidence(s, seen) >= enoughEvidence {
+				if trials--; trials < 0 {
+					return
+				}
+				if s := b.Mapping(turn, anchor, c); m.plausible(s, seen) && m.evidence(s, seen) >= enoughEvidence {
 					m.believe(s, seen)
 				}
 			}
@@ -205,27 +211,29 @@ func (m *Memory) patches() []uint32 {
 	const unseen, half = 1 << 31, patchSide / 2
 	width, height := int(b.Width), int(b.Height)
 	strips, patches := make([]uint32, b.Size), make([]uint32, b.Size)
+	const foggy = 1 << 16 // the bit, of a cell that is unseen, beside the one for a wall
+	bitsOf := func(c int) uint32 { return uint32(Flag(w.Terrain[c] != 0) | Flag(w.Age[c] == NeverSeen)*foggy) }
 	for row := 0; row < b.Size; row += width {
-		var walls, fog uint32
-		for i := range width + patchSide - 1 {
-			c := row + i%width
-			walls = walls>>1 | uint32(min(w.Terrain[c], 1))<<(patchSide-1)
-			fog = fog>>1 | uint32(Flag(w.Age[c] == NeverSeen))<<(patchSide-1)
-			if i >= patchSide-1 {
-				strips[row+(i-half)%width] = walls | min(fog, 1)*unseen
+		var window uint32
+		for i := range patchSide - 1 {
+			window |= bitsOf(row+(width-half+i)%width) << (i + 1)
+		}
+		for x := range width {
+			ahead := x + half
+			if ahead >= width {
+				ahead -= width
 			}
+			window = window>>1&^(foggy>>1) | bitsOf(row+ahead)<<(patchSide-1)
+			strips[row+x] = window%foggy | uint32(Flag(window >= foggy))*unseen
 		}
 	}
 	for y := range height {
 		out := patches[y*width:][:width]
-		for dy := range patchSide {
-			for x, strip := range strips[(y+dy-half+height)%height*width:][:width] {
-				out[x] |= strip&unseen | strip<<(dy*patchSide)&^unseen
-			}
-		}
+		strip := func(dy int) []uint32 { return strips[(y+dy+height)%height*width:][:width] }
+		a, b, c, d, e := strip(-2), strip(-1), strip(0), strip(1), strip(2)
 		for x := range out {
-			if out[x] >= unseen {
-				out[x] = 0
+			if (a[x]|b[x]|c[x]|d[x]|e[x])&unseen == 0 {
+				out[x] = a[x] | b[x]<<patchSide | c[x]<<(2*patchSide) | d[x]<<(3*patchSide) | e[x]<<(4*patchSide)
 			}
 		}
 	}
