@@ -2,8 +2,8 @@ package world
 
 import (
 	"bytes"
-	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/turnmesh/turnmesh/pkg/board"
 )
@@ -12,7 +12,6 @@ const (
 	mostSymmetries = 2 * MaxSides
 	// A symmetry is believed once it pairs this many seen cells at the edge of a wall, and no two that differ.
 	enoughEvidence = 70
-	patchSide      = 5
 	// The search costs a pass over the board, so it is made only now and then, from a few patches.
 	searchEvery, patchesEach, trialsEach = 3, 3, 400
 	largestSearched                      = 1 << 17
@@ -135,34 +134,32 @@ func (m *Memory) discover(fresh []board.Cell) {
 			}
 		}
 	}
-	if len(anchors) == 0 {
-		return
-	}
-	seen := m.seen()
-	walled := slices.DeleteFunc(slices.Clone(seen), func(c board.Cell) bool { return patches[c] == 0 })
 	// One anchor, the most varied, from each stretch of the new ground.
-	trials := trialsEach
+	var likenesses []likeness
 	for stretch := range slices.Chunk(anchors, len(anchors)/patchesEach+1) {
 		anchor := slices.MaxFunc(stretch, func(a, b board.Cell) int { return variety(patches[a]) - variety(patches[b]) })
 		for turn := range b.Turns() {
-			wanted := turned(patches[anchor], turn)
-			for _, c := range walled {
-				if patches[c] != wanted {
-					continue
-				}
-				if trials--; trials < 0 {
-					return
-				}
-				if s := b.Mapping(turn, anchor, c); m.plausible(s, seen) && m.evidence(s, seen) >= enoughEvidence {
-					m.believe(s, seen)
-				}
+			likenesses = append(likenesses, likeness{anchor, turn, turned(patches[anchor], turn)})
+		}
+	}
+	places, seen, trials := sift(patches, likenesses), sync.OnceValue(m.seen), trialsEach
+	for _, like := range likenesses {
+		for _, c := range places {
+			if patches[c] != like.patch {
+				continue
+			}
+			if trials--; trials < 0 {
+				return
+			}
+			if s := b.Mapping(like.turn, like.anchor, c); m.isNew(s) && m.agrees(s, seen()) && m.evidence(s, seen()) >= enoughEvidence {
+				m.believe(s, seen())
 			}
 		}
 	}
 }
 
-func (m *Memory) plausible(s board.Symmetry, seen []board.Cell) bool {
-	return s != board.Symmetry{} && m.World.Board.Allows(s) && !slices.Contains(m.symmetries, s) && m.agrees(s, seen)
+func (m *Memory) isNew(s board.Symmetry) bool {
+	return s != board.Symmetry{} && m.World.Board.Allows(s) && !slices.Contains(m.symmetries, s)
 }
 
 // believe adds a symmetry, with all that it makes together with the others. If any of those is
@@ -202,55 +199,4 @@ func (m *Memory) guessSites() {
 			}
 		}
 	}
-}
-
-// patches gives, for each cell, a bit for each cell of the square around it that is not plain
-// ground, row by row. It gives 0 unless all of the square has been seen.
-func (m *Memory) patches() []uint32 {
-	w, b := m.World, m.World.Board
-	const unseen, half = 1 << 31, patchSide / 2
-	width, height := int(b.Width), int(b.Height)
-	strips, patches := make([]uint32, b.Size), make([]uint32, b.Size)
-	const foggy = 1 << 16 // the bit, of a cell that is unseen, beside the one for a wall
-	bitsOf := func(c int) uint32 { return uint32(Flag(w.Terrain[c] != 0) | Flag(w.Age[c] == NeverSeen)*foggy) }
-	for row := 0; row < b.Size; row += width {
-		var window uint32
-		for i := range patchSide - 1 {
-			window |= bitsOf(row+(width-half+i)%width) << (i + 1)
-		}
-		for x := range width {
-			ahead := x + half
-			if ahead >= width {
-				ahead -= width
-			}
-			window = window>>1&^(foggy>>1) | bitsOf(row+ahead)<<(patchSide-1)
-			strips[row+x] = window%foggy | uint32(Flag(window >= foggy))*unseen
-		}
-	}
-	for y := range height {
-		out := patches[y*width:][:width]
-		strip := func(dy int) []uint32 { return strips[(y+dy+height)%height*width:][:width] }
-		a, b, c, d, e := strip(-2), strip(-1), strip(0), strip(1), strip(2)
-		for x := range out {
-			if (a[x]|b[x]|c[x]|d[x]|e[x])&unseen == 0 {
-				out[x] = a[x] | b[x]<<patchSide | c[x]<<(2*patchSide) | d[x]<<(3*patchSide) | e[x]<<(4*patchSide)
-			}
-		}
-	}
-	return patches
-}
-
-// variety counts the neighbours in a patch that differ.
-func variety(patch uint32) int {
-	const notLastColumn, notLastRow = 0b01111_01111_01111_01111_01111, 1<<20 - 1
-	return bits.OnesCount32((patch^patch>>1)&notLastColumn) + bits.OnesCount32((patch^patch>>patchSide)&notLastRow)
-}
-
-var patchBoard = &board.Board{Width: patchSide, Height: patchSide}
-
-func turned(patch uint32, turn int32) (out uint32) {
-	for c := range board.Cell(patchSide * patchSide) {
-		out |= patch >> c & 1 << patchBoard.Image(board.Symmetry{Turn: turn}, c)
-	}
-	return out
 }
