@@ -76,6 +76,11 @@ func (w *stopwatch) lap(operation func() error) error {
 	return err
 }
 
+// add counts another's laps, which were all in this process.
+func (w *stopwatch) add(other *stopwatch) {
+	w.times, w.cpu, w.allocated = append(w.times, other.times...), w.cpu+other.cpu, w.allocated+other.allocated
+}
+
 func (w *stopwatch) row(name Name) Row {
 	runs, latency := float64(max(len(w.times), 1)), load.Summarize(w.times)
 	return Row{

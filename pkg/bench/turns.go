@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"io"
 	"math/rand/v2"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
 
 	"github.com/turnmesh/turnmesh/pkg/api"
 	"github.com/turnmesh/turnmesh/pkg/client"
 	"github.com/turnmesh/turnmesh/pkg/games"
 	"github.com/turnmesh/turnmesh/pkg/tape"
-	"google.golang.org/protobuf/proto"
 )
 
 // The interfaces, as rows name them.
@@ -67,7 +69,7 @@ func (g *game) turnTasks(l *lab) (tasks []task) {
 			tasks = append(tasks, in.task("turn", "bot", in.bot))
 		}
 		tasks = append(tasks,
-			in.task("think", playInside, in.on(inside, in.play(&api.Turn{Budget: usualThought}))),
+			in.task("think", playInside, in.on(inside, in.think)),
 			in.task("explain", playInside, in.on(inside, in.play(&api.Turn{Budget: noSearch, Explain: &api.Question{Picture: true}}))),
 			in.task("direct", playInside, in.on(inside, in.direct)),
 			in.task("record", playInside, in.on(inside, in.record)),
@@ -89,7 +91,7 @@ func (g *game) hugeTasks(l *lab) []task {
 	return []task{
 		in.task("turn", playInside, in.on(inside, in.play(&api.Turn{Budget: noSearch}))),
 		in.task("turn", decideInside, in.on(inside, in.decide)),
-		in.task("think", playInside, in.on(inside, in.play(&api.Turn{Budget: usualThought}))),
+		in.task("think", playInside, in.on(inside, in.think)),
 	}
 }
 
@@ -126,6 +128,35 @@ func (in input) play(like *api.Turn) func(*stopwatch, *scene, *venue) error {
 			})
 		})
 	}
+}
+
+// think counts only the turns that search, unless none does. A larger match more often has a fight
+// somewhere, and would otherwise seem to cost the whole thinking time more.
+func (in input) think(w *stopwatch, s *scene, v *venue) error {
+	var searching, quiet stopwatch
+	err := in.stream(s, v, &api.Turn{Budget: usualThought}, func(ask asker) error {
+		for i := range s.seen {
+			var turn stopwatch
+			var answer *api.Answer
+			err := turn.time(v.payers, 1, func(int) (err error) {
+				_, answer, err = ask(i)
+				return err
+			})
+			if searched := slices.ContainsFunc(answer.GetCalls(), func(c *api.Call) bool { return len(c.GetIterations()) > 0 }); i > 0 && searched {
+				searching.add(&turn)
+			} else if i > 0 {
+				quiet.add(&turn)
+			}
+			if _, err := sound(answer, err); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if w.add(&searching); len(searching.times) == 0 {
+		w.add(&quiet)
+	}
+	return err
 }
 
 // direct sends each of the side's units to where some other unit began.
