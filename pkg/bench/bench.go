@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -35,7 +34,7 @@ type task struct {
 	pass func(w *stopwatch) error
 }
 
-// group is rows that share inputs and servers, and that take turns so that they meet the same noise.
+// group is rows that share inputs and servers.
 type group struct {
 	name  string
 	tasks func(l *lab) []task
@@ -102,42 +101,5 @@ func (o *Options) runGroup(ctx context.Context, g group, folder string) ([]Row, 
 	if o.Progress != nil {
 		o.Progress(g.name, len(tasks))
 	}
-	watches, spent := make([]stopwatch, len(tasks)), make([]time.Duration, len(tasks))
-	run := func(i int, w *stopwatch) error {
-		if err := cmp.Or(ctx.Err(), tasks[i].pass(w)); err != nil {
-			return fmt.Errorf("%s: %w", tasks[i].name, err)
-		}
-		return nil
-	}
-	for i := range tasks { // a first pass makes the inputs and warms the caches, and is not counted
-		if err := run(i, new(stopwatch)); err != nil {
-			return nil, err
-		}
-	}
-	// A slow row gets a little longer, since one pass alone is at the mercy of a hiccup.
-	const fewPasses, overtime = 3, 5
-	passes := make([]int, len(tasks))
-	for {
-		// The row that has had least time goes next, so that those compared alternate and meet the same noise.
-		next := -1
-		for i := range tasks {
-			done := passes[i] > 0 && spent[i] >= o.Time && (passes[i] >= fewPasses || spent[i] >= overtime*o.Time)
-			if !done && (next < 0 || spent[i] < spent[next]) {
-				next = i
-			}
-		}
-		if next < 0 {
-			break
-		}
-		start := time.Now()
-		if err := run(next, &watches[next]); err != nil {
-			return nil, err
-		}
-		spent[next], passes[next] = spent[next]+time.Since(start), passes[next]+1
-	}
-	rows := make([]Row, len(tasks))
-	for i := range rows {
-		rows[i] = watches[i].row(tasks[i].name)
-	}
-	return rows, nil
+	return timeTasks(ctx, tasks, o.Time)
 }

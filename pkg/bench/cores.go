@@ -34,19 +34,29 @@ func (g *game) coreTasks(l *lab) (tasks []task) {
 func (in input) search(engine string) func(*stopwatch, *scene, *venue) error {
 	return func(w *stopwatch, s *scene, v *venue) error {
 		return in.stream(s, v, &api.Turn{Budget: untilTheDeadline}, func(ask asker) error {
-			return timeTurns(w, s, v.payers, func(i int) error {
-				_, answer, err := ask(i)
-				for _, c := range answer.GetCalls() {
-					for _, lane := range c.GetIterations() {
-						if i > 0 && c.GetEngine() == engine {
-							w.iterations += lane
-						}
-					}
-				}
-				return err
-			})
+			_, _, err := ask(0)
+			for i := 1; i < len(s.seen) && err == nil; i++ {
+				w.giveWay()
+				err = w.time(v.payers, 1, func(int) error {
+					_, answer, err := ask(i)
+					w.iterations += iterationsOf(engine, answer)
+					return err
+				})
+			}
+			return err
 		})
 	}
+}
+
+func iterationsOf(engine string, answer *api.Answer) (total int64) {
+	for _, c := range answer.GetCalls() {
+		if c.GetEngine() == engine {
+			for _, lane := range c.GetIterations() {
+				total += lane
+			}
+		}
+	}
+	return total
 }
 
 var (

@@ -16,6 +16,14 @@ type stopwatch struct {
 	cells               int
 	units               float64
 	iterations          int64
+	yield               func(struct{}) bool // nil unless the pass is in a heat
+}
+
+// giveWay lets the other rows of a heat catch up, in a pass that is too long for them to wait for.
+func (w *stopwatch) giveWay() {
+	if w.yield != nil {
+		w.yield(struct{}{})
+	}
 }
 
 // payers says whose CPU and memory a row counts.

@@ -60,6 +60,15 @@ var targetRules = []rule{
 	{"Iterations on two cores over one, at least", 1.7, true, func(r Row) float64 { return r.Iterations }, through(map[string]string{twoCores: oneCore})},
 }
 
+// compared reports whether some target divides one of two rows by the other.
+func compared(a, b Name) bool {
+	return slices.ContainsFunc(targetRules, func(r rule) bool {
+		belowA, judgesA := r.against(a)
+		belowB, judgesB := r.against(b)
+		return judgesA && belowA == b || judgesB && belowB == a
+	})
+}
+
 // judge gives the targets for which there are rows.
 func judge(rows []Row) []Target {
 	byName := map[Name]Row{}
