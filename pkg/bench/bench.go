@@ -21,7 +21,7 @@ type Options struct {
 	Program string
 	// Filter keeps the rows whose names match. Nil keeps all.
 	Filter *regexp.Regexp
-	// Time is how long each row is repeated for. Each is run at least once, and a slow one for up to five times as long.
+	// Time is how long each row is repeated for. Each is run at least once, and some for up to five times as long.
 	Time time.Duration
 	Seed uint64
 	// Progress is told of each group of rows as it begins. It may be nil.
